@@ -1,0 +1,1 @@
+"""Prefect flows, the local Prefect server and the command line."""

@@ -1,0 +1,88 @@
+"""An agent loop for decision models. Importing this loads neither Prefect nor a model."""
+
+from .answered import Answers
+from .answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
+from .batch import Batch
+from .deciders import find_decider
+from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, Usage
+from .domain import Change, Domain, Outcome, Questions, awaited
+from .errors import (
+    AccessError,
+    DomainError,
+    InputError,
+    InvalidReplyError,
+    ModelError,
+    Stopped,
+    SwitchTasksError,
+    TooLongError,
+    TransientError,
+)
+from .files import file_hash, files_below, is_leftover
+from .markdown import escape_markdown, markdown_table
+from .picks import Choice, ChoiceType, Pick, join, picking
+from .questions import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
+from .replaying import Replay, fork, replay
+from .running import run, run_async
+from .runs.folder import Run
+from .runs.record import CaseRecord, Result
+from .runs.trace import StepRecord, Trace
+from .views import Budget, Cut, Image, count_tokens
+
+__all__ = [
+    "AccessError",
+    "Answer",
+    "Answers",
+    "Batch",
+    "BoolAnswer",
+    "BoolQuestion",
+    "Budget",
+    "CaseRecord",
+    "Change",
+    "Choice",
+    "ChoiceAnswer",
+    "ChoiceQuestion",
+    "ChoiceType",
+    "Cut",
+    "Decider",
+    "Domain",
+    "DomainError",
+    "Image",
+    "ImageLimits",
+    "InputError",
+    "InvalidReplyError",
+    "Limits",
+    "Model",
+    "ModelError",
+    "Outcome",
+    "Pick",
+    "Question",
+    "Questions",
+    "Replay",
+    "Reply",
+    "Request",
+    "Result",
+    "Run",
+    "ScoreAnswer",
+    "ScoreQuestion",
+    "StepRecord",
+    "Stopped",
+    "SwitchTasksError",
+    "TooLongError",
+    "Trace",
+    "TransientError",
+    "Usage",
+    "awaited",
+    "count_tokens",
+    "escape_markdown",
+    "file_hash",
+    "files_below",
+    "find_decider",
+    "fork",
+    "is_leftover",
+    "join",
+    "markdown_table",
+    "picking",
+    "replay",
+    "run",
+    "run_async",
+]

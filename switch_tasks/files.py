@@ -1,0 +1,40 @@
+"""The files of a case, and their hashes."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+_LEFTOVERS = {".ds_store", "thumbs.db", "desktop.ini", "__pycache__", "__macosx", ".git"}
+
+
+def is_leftover(name: str) -> bool:
+    """Whether an editor or the system made this file, so that it is no part of anyone's work."""
+    return name.lower() in _LEFTOVERS or name.startswith(("~$", ".~lock.", "._", ".#")) or name.endswith((".swp", "~"))
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """In a fixed order, without leftovers or links that lead out of the folder."""
+    root = folder.resolve()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_leftover(name))
+        for path in (Path(parent, name) for name in sorted(names) if not is_leftover(name)):
+            if path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(root)):
+                yield path
+
+
+def fingerprints(paths: Iterable[Path], folder: Path) -> dict[str, str]:
+    """A hash of each file's content, by its path from `folder`."""
+    return {Path(os.path.relpath(path, folder)).as_posix(): file_hash(path) for path in paths}
+
+
+def file_hash(path: Path) -> str:
+    status = path.stat()
+    return _hash(path.absolute(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=4096)
+def _hash(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]

@@ -1,0 +1,78 @@
+"""Finding domains by name, and naming them so that another process can find them."""
+
+import importlib
+import importlib.util
+import sys
+from difflib import get_close_matches
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .domain import Domain
+from .errors import InputError, describe
+
+DomainType = type[Domain[Any, Any]]
+
+
+@cache
+def installed_names() -> dict[str, str]:
+    """The `module:object` of each domain in the `switch_tasks.domains` entry-point group."""
+    return {entry.name: entry.value for entry in entry_points(group="switch_tasks.domains")}
+
+
+def installed_domains() -> list[DomainType]:
+    """Those that load. One broken package must not disable the rest; naming it with --domain shows its error."""
+    domains = []
+    for name in installed_names():
+        try:
+            domains.append(find_domain(name))
+        except InputError:
+            continue
+    return domains
+
+
+def find_domain(reference: str) -> DomainType:
+    """The domain class named by an installed name, `module:Class` or `file.py:Class`."""
+    module, colon, name = installed_names().get(reference, reference).rpartition(":")
+    if not colon:
+        hint = "".join(f" Did you mean {match}?" for match in get_close_matches(reference, installed_names(), 1))
+        known = ", ".join(installed_names())
+        raise InputError(f"There is no domain {reference!r}.{hint} Use one of {known}, or module:Class.")
+    try:
+        found = getattr(_import(module), name)
+    except Exception as error:
+        raise InputError(f"The domain {reference} could not be loaded. {describe(error)}") from error
+    if not (isinstance(found, type) and issubclass(found, Domain)):
+        raise InputError(f"{reference} is not a subclass of switch_tasks.Domain. Name the class itself.")
+    return found
+
+
+def reference_to(domain: DomainType) -> str:
+    """What `find_domain` needs to find this domain again, from any working directory."""
+    for name, target in installed_names().items():
+        if name == domain.name and domain.__module__.startswith(target.partition(":")[0]):
+            return name
+    module = sys.modules.get(domain.__module__)
+    if (file := getattr(module, "__file__", None)) and not getattr(module, "__package__", None):
+        return f"{Path(file).resolve()}:{domain.__qualname__}"
+    return f"{domain.__module__}:{domain.__qualname__}"
+
+
+def _import(module: str) -> ModuleType:
+    if module.endswith(".py"):
+        return _import_file(Path(module).resolve())
+    if importlib.util.find_spec(module.partition(".")[0]) is None:
+        sys.path.append(str(Path.cwd()))  # An installed program does not look there by itself.
+    return importlib.import_module(module)
+
+
+@cache
+def _import_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"_domain_{len(sys.modules)}_{path.stem}", path)
+    assert spec and spec.loader
+    sys.path.append(str(path.parent))
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

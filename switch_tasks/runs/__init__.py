@@ -1,0 +1,1 @@
+"""Run folders: where traces, requests and results are kept."""

@@ -1,0 +1,137 @@
+"""A run folder: run.json, and a record of each case."""
+
+import os
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, Field
+from pydantic_core import from_json
+
+from ..deciders.base import Model, Usage
+from ..domain import Domain
+from ..errors import InputError
+from .formats import FORMAT, DomainRef, check_format, definition_hash
+from .leases import Lease
+from .record import CaseRecord, Result
+from .storage import open_folder
+
+RUN = "run.json"
+
+
+class Totals(BaseModel):
+    cases: int = 0
+    done: int = 0
+    step_limit: int = 0
+    failed: int = 0
+    unfinished: int = 0
+    usage: Usage = Usage()
+    model_versions: list[str] = []
+
+    @classmethod
+    def of(cls, results: Iterable[Result | None]) -> "Totals":
+        """None stands for a case with no result."""
+        ended, usage, versions = Counter[str](), Usage(), dict[str, None]()
+        for result in results:
+            ended[result.ended.replace(" ", "_") if result else "unfinished"] += 1
+            if result:
+                usage += result.usage
+                versions.update(dict.fromkeys(result.model_versions))
+        return cls(cases=ended.total(), usage=usage, model_versions=list(versions), **ended)
+
+
+class RunInfo(BaseModel):
+    format: int = FORMAT
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    domain: DomainRef
+    definition: dict[str, Any]
+    definition_hash: str
+    model: Model
+    totals: Totals = Totals()
+    cost: float | None = 0.0
+    stopped: str | None = None
+    """Why the last batch ended early, if it did."""
+    cases: list[str] = []
+
+    @classmethod
+    def of(cls, domain: Domain[Any, Any]) -> "RunInfo":
+        definition = domain.definition()
+        hash = definition_hash(definition)
+        return cls(domain=DomainRef.of(domain), definition=definition, definition_hash=hash, model=domain.model)
+
+    def difference(self, other: "RunInfo") -> str | None:
+        """Why results made under `other` cannot share a folder with these."""
+        if (self.domain.name, self.domain.version) != (other.domain.name, other.domain.version):
+            return (
+                f"the domain {self.domain.name} {self.domain.version}, not {other.domain.name} {other.domain.version}"
+            )
+        if self.model.identity != other.model.identity and self.model.id == other.model.id:
+            return f"another version of {self.model.id}"
+        if self.model.id != other.model.id:
+            return f"the model {self.model.id}, not {other.model.id}"
+        if self.definition_hash != other.definition_hash:
+            keys = [k for k in self.definition | other.definition if self.definition.get(k) != other.definition.get(k)]
+            return f"another definition (it differs in: {', '.join(keys) or 'order'})"
+        return None
+
+
+class Run:
+    """A run folder on a disk or in an object store. Reading one needs neither Prefect nor a model."""
+
+    def __init__(self, location: str | os.PathLike[str]) -> None:
+        self.folder = open_folder(location)
+        self.location = self.folder.location
+        self.name = self.location.rpartition("/")[2]
+
+    @cached_property
+    def info(self) -> RunInfo:
+        if (stored := self.folder.read(RUN)) is None:
+            raise InputError(f"{self.location} is not a run folder: it has no {RUN}. Name the folder given to --out.")
+        try:
+            check_format(fields := from_json(stored), f"{self.location}/{RUN}")
+            return RunInfo.model_validate(fields)
+        except (ValueError, AttributeError):
+            raise InputError(f"{self.location}/{RUN} is damaged. Restore it, or use another folder.") from None
+
+    @cached_property
+    def domain(self) -> Domain[Any, Any]:
+        """The run's domain, with the options and the model that it ran with."""
+        return self.info.domain.build(self.info.model)
+
+    def exists(self) -> bool:
+        return self.folder.read(RUN) is not None
+
+    def save(self, info: RunInfo) -> None:
+        self.folder.write(RUN, info.model_dump_json(indent=2).encode())
+        self.info = info
+
+    def case(self, id: str) -> CaseRecord:
+        return CaseRecord(self.folder / "cases" / id, id)
+
+    def cases(self) -> list[CaseRecord]:
+        """Every case of the run, started or not."""
+        return [self.case(id) for id in self.info.cases]
+
+    def results(self) -> Iterator[Result]:
+        """Those of the cases that have ended, failures included."""
+        return (result for case in self.cases() if (result := case.result()))
+
+    def usage(self) -> Usage:
+        """What the run's cases have used so far, unfinished ones too."""
+        return sum((case.usage() for case in self.cases()), Usage())
+
+    def supersede(self, id: str) -> None:
+        """Set aside the record of a case whose files changed."""
+        earlier = self.folder / "superseded" / id
+        number = max((int(name) for name in earlier.names() if name.isdigit()), default=0) + 1
+        self.case(id).folder.move_to(earlier / str(number))
+
+    def batch_lease(self) -> Lease:
+        return Lease(self.folder / "leases", "batch", f"The run folder {self.location}")
+
+    def case_lease(self, id: str) -> Lease:
+        return Lease(self.folder / "leases", f"case-{id}", f"The case {id}")

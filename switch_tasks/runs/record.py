@@ -1,0 +1,86 @@
+"""Everything that a run folder holds about one case."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json, to_json
+
+from ..deciders.base import Usage
+from ..errors import InputError
+from .formats import FORMAT
+from .journal import REQUESTS, Exchange, read_exchanges
+from .log import Log
+from .storage import Folder, local_copy
+from .trace import TRACE, Trace
+
+RESULT, REPORT, CORRECTIONS = "result.json", "report.md", "corrections.json"
+
+
+class Result(BaseModel):
+    """A failed case has an `error` and no `outcome`. A case that was stopped has no result yet."""
+
+    format: int = FORMAT
+    case: str
+    ended: Literal["done", "step limit", "failed"]
+    steps: int = 0
+    outcome: dict[str, Any] | None = None
+    usage: Usage = Usage()
+    error: str | None = None
+    source: str
+    files: dict[str, str] = {}
+    """The hash of each input file."""
+    repeat: int = 1
+    model_versions: list[str] = []
+    seconds: float = 0.0
+
+
+class CaseRecord:
+    def __init__(self, folder: Folder, id: str) -> None:
+        self.folder, self.id = folder, id
+
+    def result(self) -> Result | None:
+        with suppress(ValidationError):  # A resume makes a damaged one again from the trace.
+            return Result.model_validate_json(self.folder.read(RESULT) or b"")
+        return None
+
+    def trace(self) -> Trace | None:
+        """None for a case that has not started, or failed to load."""
+        return Trace.read(Log(self.folder, TRACE), f"{self.folder.location}/{TRACE}")
+
+    def exchanges(self) -> Iterator[Exchange]:
+        return read_exchanges(Log(self.folder, REQUESTS))
+
+    def usage(self) -> Usage:
+        if result := self.result():
+            return result.usage
+        return sum((exchange.usage for exchange in self.exchanges()), Usage())
+
+    def report(self) -> str:
+        return (self.folder.read(REPORT) or b"").decode()
+
+    def origin(self) -> tuple[str, dict[str, str]] | None:
+        """Where the case's files were, and their hashes then."""
+        if result := self.result():
+            return result.source, result.files
+        header = next(Log(self.folder, TRACE).read(), None)
+        return (header["source"], header["files"]) if header else None
+
+    def case_folder(self) -> Path:
+        """The case's own files, which the run folder does not hold."""
+        origin = self.origin()
+        if origin is None or not (folder := local_copy(origin[0])).is_dir():
+            raise InputError(f"The files of the case {self.id} are no longer at {origin[0] if origin else 'hand'}.")
+        return folder
+
+    def corrections(self) -> dict[str, Any]:
+        """What reviewers said, by item. The model's own outcome is never changed."""
+        stored = self.folder.read(CORRECTIONS)
+        return dict(from_json(stored)["items"]) if stored else {}
+
+    def correct(self, item: str, label: Any) -> None:
+        """Store a reviewer's label for an item, or withdraw it with None."""
+        items = {name: value for name, value in {**self.corrections(), item: label}.items() if value is not None}
+        self.folder.write(CORRECTIONS, to_json({"format": FORMAT, "items": items}, indent=2))
