@@ -26,6 +26,8 @@ from .running import run, run_async
 from .runs.folder import Run
 from .runs.record import CaseRecord, Result
 from .runs.trace import StepRecord, Trace
+from .viewer.case import ViewedCase
+from .viewer.part import Reviewable, ViewerPart
 from .views import Budget, Cut, Image, count_tokens
 
 __all__ = [
@@ -61,6 +63,7 @@ __all__ = [
     "Reply",
     "Request",
     "Result",
+    "Reviewable",
     "Run",
     "ScoreAnswer",
     "ScoreQuestion",
@@ -71,6 +74,8 @@ __all__ = [
     "Trace",
     "TransientError",
     "Usage",
+    "ViewedCase",
+    "ViewerPart",
     "awaited",
     "count_tokens",
     "escape_markdown",
