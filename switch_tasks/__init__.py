@@ -26,6 +26,7 @@ from .running import run, run_async
 from .runs.folder import Run
 from .runs.record import CaseRecord, Result
 from .runs.trace import StepRecord, Trace
+from .training.examples import Example
 from .viewer.case import ViewedCase
 from .viewer.part import Reviewable, ViewerPart
 from .views import Budget, Cut, Image, count_tokens
@@ -48,6 +49,7 @@ __all__ = [
     "Decider",
     "Domain",
     "DomainError",
+    "Example",
     "Image",
     "ImageLimits",
     "InputError",
