@@ -26,6 +26,8 @@ from .running import run, run_async
 from .runs.folder import Run
 from .runs.record import CaseRecord, Result
 from .runs.trace import StepRecord, Trace
+from .tables import Row, column_name, csv_text, read_table, split_table, table_rows
+from .text import decode, read_text
 from .training.examples import Example
 from .viewer.case import ViewedCase
 from .viewer.part import Reviewable, ViewerPart
@@ -66,6 +68,7 @@ __all__ = [
     "Request",
     "Result",
     "Reviewable",
+    "Row",
     "Run",
     "ScoreAnswer",
     "ScoreQuestion",
@@ -79,7 +82,10 @@ __all__ = [
     "ViewedCase",
     "ViewerPart",
     "awaited",
+    "column_name",
     "count_tokens",
+    "csv_text",
+    "decode",
     "escape_markdown",
     "file_hash",
     "files_below",
@@ -89,7 +95,11 @@ __all__ = [
     "join",
     "markdown_table",
     "picking",
+    "read_table",
+    "read_text",
     "replay",
     "run",
     "run_async",
+    "split_table",
+    "table_rows",
 ]
