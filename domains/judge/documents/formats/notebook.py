@@ -1,0 +1,36 @@
+"""Jupyter notebooks: each cell, then what it printed and drew."""
+
+import base64
+import json
+from typing import Any
+
+from switch_tasks import decode
+
+from ..contents import Contents
+from ..source import Source
+from .plain import text_blocks
+
+
+def read(source: Source) -> Contents:
+    contents = Contents()
+    for number, cell in enumerate(_cells(source)):
+        is_prose = cell["cell_type"] == "markdown"
+        contents.blocks += text_blocks("".join(cell["source"]), prose=is_prose)
+        for index, output in enumerate(cell.get("outputs", ())):
+            shown = output.get("data", {})
+            text = output.get("text") or shown.get("text/markdown") or shown.get("text/plain", "")
+            if "ename" in output:
+                text = f"{output['ename']}: {output['evalue']}"
+            contents.blocks += text_blocks("".join(text), prose=False)
+            if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in shown), None):
+                contents.add_picture(f"{number} {index} {kind}")
+    return contents
+
+
+def part(source: Source, key: str) -> bytes:
+    cell, output, kind = key.split()
+    return base64.b64decode("".join(_cells(source)[int(cell)]["outputs"][int(output)]["data"][kind]))
+
+
+def _cells(source: Source) -> list[dict[str, Any]]:
+    return list(json.loads(decode(source.data))["cells"])

@@ -1,0 +1,78 @@
+"""Shapes, tables, pictures, charts and SmartArt (DrawingML)."""
+
+import posixpath
+from collections.abc import Iterator
+
+from ...contents import Contents, Gap, Kind, tidy
+from ...tables import carried_down, table_blocks
+from .charts import chart_rows, chart_titles
+from .package import Element, Part, attribute, find, shown_children, tag
+
+_PLACEHOLDERS: dict[str | None, Kind] = {
+    "title": "heading",
+    "ctrTitle": "heading",
+    "ftr": "margin",
+    "hdr": "margin",
+    "dt": "margin",
+    "sldNum": "margin",
+}
+_READABLE_OBJECTS = (".docx", ".xlsx", ".pptx", ".docm", ".xlsm", ".doc", ".xls", ".ppt")
+_READABLE_OBJECTS += (".html", ".htm", ".mht", ".rtf", ".txt")
+
+
+def add_shapes(element: Element, part: Part, contents: Contents, page: int | None) -> None:
+    for child in shown_children(element):
+        name = tag(child)
+        if name == "txBody":
+            placeholder = attribute(find(element, "nvSpPr/nvPr/ph"), "type")
+            for text in paragraphs(child):
+                contents.add(text, page, _PLACEHOLDERS.get(placeholder, "paragraph"))
+        elif name == "tbl":
+            contents.blocks += table_blocks(_table_rows(child), page)
+        elif not add_graphic(child, part, contents, page):
+            add_shapes(child, part, contents, page)
+
+
+def add_graphic(element: Element, part: Part, contents: Contents, page: int | None) -> bool:
+    """Adds the element if it stands for something kept in another part, and says so."""
+    name = tag(element)
+    if name in ("docPr", "cNvPr") and (description := element.get("descr")):
+        if not contents.blocks or contents.blocks[-1].text != tidy(f"Picture: {description}"):
+            contents.add(f"Picture: {description}", page, "note")
+    elif name in ("blip", "imagedata"):
+        if picture := part.linked(element, "embed") or part.linked(element):
+            contents.add_picture(picture.name, page)
+        elif part.link(element, "link", "embed", "id"):
+            contents.gaps.append(Gap("a linked picture", "it is not in the file", page))
+    elif name == "chart" and (chart := part.linked(element)):
+        contents.add(f"Chart: {'; '.join(chart_titles(chart.root))}".removesuffix(": "), page)
+        contents.blocks += table_blocks(chart_rows(chart.root), page)
+    elif name == "relIds" and (diagram := part.linked(element, "dm")):
+        for text in paragraphs(diagram.root):
+            contents.add(text, page)
+    elif name in ("OLEObject", "oleObj", "altChunk") and (embedded := part.linked(element)):
+        file = posixpath.basename(embedded.name)
+        if not file.lower().endswith(_READABLE_OBJECTS):
+            contents.gaps.append(Gap(f"the embedded object {file}", "it has no reader", page))
+        elif (file, embedded.name) not in contents.attachments:
+            contents.attachments.append((file, embedded.name))
+    else:
+        return False
+    return True
+
+
+def paragraphs(body: Element) -> Iterator[str]:
+    for paragraph in body.iter("{*}p"):
+        yield "".join(node.text or " " for node in paragraph.iter("{*}t", "{*}br"))
+
+
+def _table_rows(table: Element) -> Iterator[list[str]]:
+    above: list[str] = []
+    for row in table.iterchildren("{*}tr"):
+        cells = [
+            carried_down(above[column])
+            if cell.get("vMerge") in ("1", "true") and column < len(above)
+            else " ".join(paragraphs(cell)).strip()
+            for column, cell in enumerate(row.iterchildren("{*}tc"))
+        ]
+        yield (above := cells)

@@ -1,0 +1,117 @@
+"""The parts of an Office file, and the links between them."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+
+from lxml import etree
+
+from ... import limits
+from ...contents import UnreadableError
+from ...source import Source, too_large
+
+Element = etree._Element
+
+
+class Link(NamedTuple):
+    kind: str  # the last word of the relationship's type
+    target: str  # a part's name, or an address
+    external: bool
+
+
+class Part:
+    def __init__(self, source: Source, name: str) -> None:
+        self.source = source
+        self.name = name
+
+    @classmethod
+    def main(cls, source: Source) -> "Part":
+        if main := cls(source, "").first("officeDocument"):
+            return main
+        raise UnreadableError("it is damaged: its main part is missing")
+
+    def open(self) -> IO[bytes]:
+        member = self.source.archive.getinfo(self.name)
+        if member.file_size > limits.XML_BYTES:
+            raise too_large("has a part that unpacks to", limits.XML_BYTES)
+        return self.source.archive.open(member)
+
+    @cached_property
+    def root(self) -> Element:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        with self.open() as file:
+            return etree.parse(file, parser).getroot()
+
+    @cached_property
+    def links(self) -> dict[str, Link]:
+        folder, file = posixpath.split(self.name)
+        listing = Part(self.source, posixpath.join(folder, "_rels", f"{file}.rels"))
+        links = {}
+        for link in listing.root if listing.exists else ():
+            target, external = link.get("Target", ""), link.get("TargetMode") == "External"
+            if not external:
+                target = posixpath.normpath(posixpath.join("/", folder, unquote(target))).lstrip("/")
+            links[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target, external)
+        return links
+
+    @property
+    def exists(self) -> bool:
+        return self.name in self.source.archive.NameToInfo
+
+    def all(self, kind: str) -> Iterator["Part"]:
+        targets = (link.target for link in self.links.values() if link.kind == kind)
+        return (part for name in dict.fromkeys(targets) if (part := Part(self.source, name)).exists)
+
+    def first(self, kind: str) -> "Part | None":
+        return next(self.all(kind), None)
+
+    def link(self, element: Element, *names: str) -> Link | None:
+        """Where one of the element's `r:` attributes leads."""
+        for key, value in element.items():
+            if "relationships}" in key and key.rpartition("}")[2] in names:
+                return self.links.get(value)
+        return None
+
+    def linked(self, element: Element, name: str = "id") -> "Part | None":
+        link = self.link(element, name)
+        part = Part(self.source, link.target) if link and not link.external else None
+        return part if part and part.exists else None
+
+
+def part(source: Source, key: str) -> bytes:
+    """A picture's or an embedded file's bytes."""
+    with Part(source, key).open() as file:
+        return file.read()
+
+
+def tag(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str = "val") -> str | None:
+    for key, value in element.items() if element is not None else ():
+        if key == name or key.endswith("}" + name):
+            return value
+    return None
+
+
+def find(element: Element | None, path: str) -> Element | None:
+    """The first element down a path of child names, such as `pPr/numPr`."""
+    for name in path.split("/"):
+        element = None if element is None else next(element.iterchildren("{*}" + name), None)
+    return element
+
+
+def value(element: Element | None, path: str) -> str | None:
+    return attribute(find(element, path))
+
+
+def shown_children(element: Element) -> Iterator[Element]:
+    """Content stored twice, for new and for old programs, counts once."""
+    for child in element:
+        if tag(child) != "AlternateContent":
+            yield child
+        elif len(child):
+            yield from shown_children(child[0])

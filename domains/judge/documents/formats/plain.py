@@ -1,0 +1,80 @@
+"""Text, Markdown, source code and CSV."""
+
+import re
+from collections.abc import Iterator
+
+from switch_tasks import decode, split_table
+
+from .. import limits
+from ..contents import Block, Contents, UnreadableError, plain
+from ..source import Source, too_large
+from ..tables import table_blocks
+
+_PROSE = ("", ".md", ".markdown", ".mdx", ".qmd", ".rmd", ".txt", ".text", ".rst")
+_BINARY = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_HEADING = re.compile(r" {0,3}#{1,6}\s")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_LIST_ITEM = re.compile(r"\s*([-*+•]|\d{1,3}[.)])\s")
+_FENCE = re.compile(r"\s*(```|~~~)")
+_TABLE_RULE = re.compile(r"(?=.*-)(?=.*\|)[ \t|:-]+")
+_WRAPPED_AT = 130  # a longer line that ends a sentence was not wrapped: it is a paragraph
+
+
+def read(source: Source) -> Contents:
+    text = text_of(source)
+    if source.suffix in (".csv", ".tsv"):
+        return Contents(blocks=table_blocks(split_table(text)))
+    return Contents(blocks=text_blocks(text, prose=source.suffix in _PROSE))
+
+
+def text_of(source: Source) -> str:
+    sample = decode(source.data[:4096])
+    if len(_BINARY.findall(sample)) > max(len(sample) / 100, 1):
+        raise UnreadableError(f"there is no reader for {source.suffix or 'such'} files")
+    if len(source.data) > limits.TEXT_BYTES:
+        raise too_large("is text of", limits.TEXT_BYTES)
+    return decode(source.data)
+
+
+def text_blocks(text: str, *, prose: bool = True) -> list[Block]:
+    """Markup and indentation stay as typed, since a rubric may ask about them."""
+    lines = [line.rstrip() for line in plain(text).splitlines()]
+    if prose:
+        return [block for block in _prose(lines) if block.text]
+    parts = re.split(r"\n{2,}(?=\S)", "\n".join(lines).strip("\n"))
+    return [Block(part) for part in parts if part]
+
+
+def _prose(lines: list[str]) -> Iterator[Block]:
+    waiting: list[str] = []
+    header: str | None = None
+    fence: str | None = None
+
+    def paragraph() -> Block:
+        text = "\n".join(waiting)
+        waiting.clear()
+        return Block(text)
+
+    for line in lines:
+        if (mark := _FENCE.match(line)) and fence in (None, mark[1]) and line.count(mark[1]) < 2:
+            fence = None if fence else mark[1]
+        header = header if "|" in line else None
+        if not line:
+            yield paragraph()
+        elif fence:
+            waiting.append(line)
+        elif header:
+            yield Block(line.strip(), None, "row", header)
+        elif waiting and "|" in waiting[-1] and _TABLE_RULE.fullmatch(line):
+            header = waiting.pop().strip()
+            yield from (paragraph(), Block(header, None, "row"))
+        elif _HEADING.match(line):
+            yield from (paragraph(), Block(line.strip(), None, "heading"))
+        elif len(waiting) == 1 and _UNDERLINE.fullmatch(line):
+            yield Block(waiting.pop(), None, "heading")
+        else:
+            ended = waiting and len(waiting[-1]) > _WRAPPED_AT and waiting[-1][-1] in ".!?:;"
+            if ended or _LIST_ITEM.match(line):
+                yield paragraph()
+            waiting.append(line)
+    yield paragraph()

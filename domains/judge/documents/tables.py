@@ -1,0 +1,54 @@
+"""Rows of cells as blocks, each knowing its table's header."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from .contents import Block, tidy
+
+_AMOUNT = re.compile(r"[-+−(]?[$€£¥]? ?\(?\d[\d.,/: -]*[%)]*")
+_YEAR = re.compile(r"(19|20)\d\d")
+_LONGEST_REPEATED = 120
+_LONGEST_HEADER = 1000
+
+
+def is_amount(cell: str) -> bool:
+    return _AMOUNT.fullmatch(cell) is not None
+
+
+def could_be_header(cells: Sequence[str]) -> bool:
+    """Headers hold words and years; other figures are data."""
+    return not any(is_amount(cell) and not _YEAR.fullmatch(cell) for cell in cells)
+
+
+def carried_down(cell: str) -> str:
+    """What the later rows of a merged cell show: a label again, so that each row stands alone."""
+    return cell if len(cell) <= _LONGEST_REPEATED and not (is_amount(cell) and len(cell) != 4) else ""
+
+
+def table_blocks(rows: Iterable[Sequence[str]], page: int | None = None) -> list[Block]:
+    """A block for each row. Lone cells above the header are titles, and become paragraphs."""
+    blocks = []
+    header: str | None = None
+    width = 0
+    after_empty_row = False
+    for row in rows:
+        cells = [tidy(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if not cells:
+            after_empty_row = True
+            continue
+        text = " | ".join(cells).strip()
+        filled = len(cells) - cells.count("")
+        starts_table = header is None or (
+            could_be_header(cells) and (filled > 2 * width or (after_empty_row and filled > 1))
+        )
+        if header is None and filled == 1:
+            blocks.append(Block(cells[-1], page))
+        elif starts_table:
+            header, width = text[:_LONGEST_HEADER], filled
+            blocks.append(Block(text, page, "row"))
+        else:
+            blocks.append(Block(text, page, "row", header))
+        after_empty_row = after_empty_row and filled == 1
+    return blocks

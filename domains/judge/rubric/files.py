@@ -1,0 +1,125 @@
+"""From a rubric file, of whichever type, to plain lists and dicts."""
+
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from switch_tasks import InputError, Row, column_name, read_table, read_text, table_rows
+
+from ..documents import UnreadableError, libreoffice, read_document
+from ..documents.source import Source
+from .checklists import checklist_items, table_lines
+from .fields import CRITERION, is_item_row, rubric_from
+from .scoring import Rubric
+
+MAX_BYTES = 20_000_000
+
+
+def read_rubric(path: Path | str) -> Rubric:
+    """Raises `InputError`, which names the file, the item and the mend."""
+    path = Path(path)
+    parse = _PARSERS.get(path.suffix.lower())
+    try:
+        if parse is None:
+            raise InputError(f"a rubric's name ends in one of {' '.join(_PARSERS)}.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB.")
+        return rubric_from(parse(path))
+    except InputError as error:
+        message = str(error)
+    except json.JSONDecodeError as error:
+        message = f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
+    except RecursionError:
+        message = "it is nested too deeply."
+    except OSError as error:
+        message = f"{error.strerror}."
+    except (UnreadableError, ValueError) as error:
+        message = f"{error}."
+    raise InputError(message if str(path) in message else f"{path}: {message}")
+
+
+def _json(path: Path) -> object:
+    # Numbers stay as typed, since 1.10 is not the id 1.1.
+    return json.loads(read_text(path), parse_float=str, strict=False)
+
+
+def _json_lines(path: Path) -> object:
+    lines = [json.loads(line, parse_float=str) for line in read_text(path).split("\n") if line.strip()]
+    if sum(isinstance(line, dict) and "rubrics" in line for line in lines) > 1:
+        raise InputError("it holds the rubrics of several tasks. Give each case its own line.")
+    return lines[0] if len(lines) == 1 else lines
+
+
+def _yaml(path: Path) -> object:
+    import yaml
+
+    class AsTyped(yaml.BaseLoader):
+        """Keeps `no` and `1.10` as text, but knows an empty value."""
+
+    AsTyped.add_implicit_resolver("null", re.compile("(~|null)$"), list("~n"))
+    AsTyped.add_constructor("null", lambda *_: None)
+    try:
+        return yaml.load(read_text(path), AsTyped)
+    except yaml.YAMLError as error:
+        raise InputError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def _items(rows: Iterable[Row], category: str | None = None) -> list[object]:
+    return [{"group": category, **row, "fromtable": True} for row in rows if is_item_row(row)]
+
+
+def _csv(path: Path) -> object:
+    return _items(read_table(path, [CRITERION]))
+
+
+def _workbook(path: Path) -> object:
+    from ..documents.formats.sheets import visible_tables
+
+    source = Source(path.name, path.read_bytes())
+    try:
+        if source.format_name != "sheets":
+            source = libreoffice.convert(source, "xlsx")
+        sheets = [(name, lines) for name, lines in visible_tables(source) if _has_header(lines)]
+    except (zipfile.BadZipFile, KeyError, SyntaxError):
+        raise InputError("it is damaged. Save it again as .xlsx.") from None
+    if not sheets:
+        raise InputError("no sheet has a header row. Add one with a column named criterion.")
+    return [
+        _items(table_rows(lines, [CRITERION], source=str(path)), name if len(sheets) > 1 else None)
+        for name, lines in sheets
+    ]
+
+
+def _has_header(lines: list[tuple[int, list[str]]]) -> bool:
+    return any(column_name(cell) in CRITERION for _, cells in lines for cell in cells)
+
+
+def _checklist(path: Path, text: str | None = None) -> object:
+    text = read_text(path) if text is None else text
+    if _has_header(lines := table_lines(text)):
+        return _items(table_rows(lines, [CRITERION], source=str(path)))
+    if items := list(checklist_items(text)):
+        return items
+    raise InputError("it has no items. Start each with '- ', '1. ' or a weight such as '[+2]'.")
+
+
+def _word(path: Path) -> object:
+    document = read_document(path)
+    if document.unreadable:
+        raise UnreadableError(document.unreadable)
+    marks = {"heading": "## ", "paragraph": "", "row": "| "}
+    body = (marks[block.kind] + block.text for block in document.blocks if block.kind in marks)
+    return _checklist(path, "\n\n".join(body))
+
+
+_PARSERS: dict[str, Callable[[Path], object]] = {
+    ".json": _json,
+    ".jsonl": _json_lines,
+    **dict.fromkeys((".yaml", ".yml"), _yaml),
+    **dict.fromkeys((".csv", ".tsv"), _csv),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _workbook),
+    **dict.fromkeys((".md", ".markdown", ".txt"), _checklist),
+    ".docx": _word,
+}
