@@ -37,3 +37,13 @@ def print_table(rows: Sequence[Mapping[str, object]], *, title: str = "", longes
     for line in cells:
         table.add_row(*(Text(c if len(c) <= longest else c[: longest - 1] + "…", _COLOURS.get(c, "")) for c in line))
     console().print(table)
+
+
+def note(message: str) -> None:
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def print_lines(lines: Mapping[str, str]) -> None:
+    width = max(map(len, lines), default=0)
+    for label, text in lines.items():
+        print(plain(f"{label:<{width}}  {text}"))

@@ -8,17 +8,18 @@ from typing import Any
 
 from .cases import CaseRef, find_cases
 from .deciders.base import Decider
-from .deciders.gate import Gate, Pace
+from .deciders.gate import GRACE, Gate, Pace
 from .domain import Domain
 from .errors import InputError, LeaseError, Stopped
 from .player import Player
 from .registry import DomainType, find_domain, installed_domains
+from .reports import batch_report
 from .runs.folder import Run, RunInfo, Totals
-from .runs.record import RESULT, Result
+from .runs.record import REPORT, RESULT, Result
 
 CONCURRENCY = 16
-GRACE = 2.0
-"""Seconds for requests in flight to come back once a batch is stopped."""
+WhichDomain = Domain[Any, Any] | DomainType | str | Sequence[DomainType] | None
+"""A domain, its class or its name; or those to tell it among, by default all that are installed."""
 
 
 class Batch:
@@ -29,7 +30,7 @@ class Batch:
         paths: Sequence[str | os.PathLike[str]],
         out: str | os.PathLike[str],
         decider: Decider,
-        domain: Domain[Any, Any] | DomainType | str | None = None,
+        domain: WhichDomain = None,
         *,
         options: dict[str, Any] | None = None,
         concurrency: int = CONCURRENCY,
@@ -54,6 +55,11 @@ class Batch:
         self.on_result: Callable[[Result], None] = lambda result: None
         self.info()
 
+    @property
+    def runnable(self) -> int:
+        """How many pending cases may need the model."""
+        return len(self.pending) - len(self.problems)
+
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
         lease = self.run.batch_lease()
@@ -73,7 +79,7 @@ class Batch:
 
     async def play(self, play_one: Callable[[CaseRef], Awaitable[object]] | None = None) -> None:
         """Run the pending cases in this process."""
-        if len(self.problems) < len(self.pending):
+        if self.runnable:
             self.gate.open()
 
         async def reported(case: CaseRef) -> None:
@@ -143,6 +149,7 @@ class Batch:
         totals = Totals.of(case.result() for case in self.run.cases())
         update = {"totals": totals, "cost": self.run.usage().cost, "stopped": self.gate.stop_reason}
         self.run.save(self.run.info.model_copy(update=update))
+        self.run.folder.write(REPORT, batch_report(self.run, self.domain).encode(errors="replace"))
 
 
 async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Awaitable[object]], gate: Gate) -> None:
@@ -158,7 +165,8 @@ async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Await
                 except LeaseError:
                     await asyncio.sleep(1)  # Its holder will finish it, or lose it.
                 except Stopped as stop:
-                    gate.stop(str(stop))
+                    if not gate.stop_reason:
+                        gate.stop(str(stop))
 
     lanes = [asyncio.create_task(lane()) for _ in range(2 * gate.concurrency)]
     everything: asyncio.Future[Any] = asyncio.gather(*lanes)
@@ -174,7 +182,9 @@ async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Await
         await asyncio.gather(everything, *lanes, return_exceptions=True)
 
 
-def _candidates(domain: Domain[Any, Any] | DomainType | str | None) -> list[DomainType]:
-    if domain is None:
-        return installed_domains()
-    return [find_domain(domain) if isinstance(domain, str) else type(domain) if isinstance(domain, Domain) else domain]
+def _candidates(domain: WhichDomain) -> Sequence[DomainType]:
+    if isinstance(domain, str):
+        return [find_domain(domain)]
+    if isinstance(domain, Domain | type):
+        return [type(domain) if isinstance(domain, Domain) else domain]
+    return domain or installed_domains()

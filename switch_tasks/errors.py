@@ -13,6 +13,9 @@ SwitchTasksError
     └── LeaseError        another process holds this case or run
 """
 
+INTERRUPTED = "Interrupted."
+"""Why a batch stopped, after Ctrl-C."""
+
 
 class SwitchTasksError(Exception):
     pass

@@ -4,11 +4,9 @@ import asyncio
 import os
 from typing import Any
 
-from .batch import Batch
+from .batch import Batch, WhichDomain
 from .deciders import find_decider
 from .deciders.base import Decider
-from .domain import Domain
-from .registry import DomainType
 from .runs.folder import Run
 
 
@@ -16,7 +14,7 @@ def run(
     *paths: str | os.PathLike[str],
     out: str | os.PathLike[str],
     model: Decider | str = "local",
-    domain: Domain[Any, Any] | DomainType | str | None = None,
+    domain: WhichDomain = None,
     **settings: Any,
 ) -> Run:
     """Run the cases at or below `paths` into the folder `out`, or go on from where that folder stands.
@@ -31,7 +29,7 @@ async def run_async(
     *paths: str | os.PathLike[str],
     out: str | os.PathLike[str],
     model: Decider | str = "local",
-    domain: Domain[Any, Any] | DomainType | str | None = None,
+    domain: WhichDomain = None,
     **settings: Any,
 ) -> Run:
     """`run`, for a notebook or another program that already has an event loop."""

@@ -16,6 +16,8 @@ from .base import Decider, Reply, Request, Usage
 ATTEMPTS = 8
 FIRST_DELAY, LONGEST_DELAY = 0.2, 8.0
 LONGEST_PAUSE = 600.0
+GRACE = 2.0
+"""Seconds for requests in flight to come back once a batch is stopped."""
 OUTAGE = 10
 """So many requests given up with no success between them mean that the service is down."""
 
@@ -50,7 +52,9 @@ class Gate:
         self.spent_elsewhere = 0.0
         """By earlier batches in the same folder, and by other workers."""
         self.stop_reason: str | None = None
+        self.out_of_money = False
         self._stopping = asyncio.Event()
+        self._deadlines: set[asyncio.Timeout] = set()
         self._opening: asyncio.Task[None] | None = None
         self._allowed = float(concurrency)
         self._slowed_at = 0.0
@@ -69,13 +73,19 @@ class Gate:
             self._opening.cancel()
             await self.decider.close()
 
-    def stop(self, reason: str) -> Stopped:
-        """Let requests in flight finish, and start no more."""
+    def stop(self, reason: str, grace: float = GRACE) -> Stopped:
+        """Start no more requests, and give up on those that are not back within `grace` seconds."""
         self.stop_reason = self.stop_reason or reason
-        self._stopping.set()
+        asyncio.get_running_loop().call_later(grace, self._cut_off)
         return Stopped(self.stop_reason)
 
+    def stop_for_cost(self) -> Stopped:
+        self.out_of_money = self.out_of_money or not self.stop_reason
+        reason = f"The next request would take the run past its limit of ${self.max_cost:g}; raise --max-cost."
+        return self.stop(reason, grace=60)  # What is in flight is being paid for.
+
     async def stopped(self) -> None:
+        """Returns once a stop's grace is over."""
         await self._stopping.wait()
 
     def check(self) -> None:
@@ -84,6 +94,23 @@ class Gate:
 
     async def decide(self, request: Request) -> Reply:
         """A validated, priced reply. Raises Stopped if the batch must end, ModelError if only this request failed."""
+        self.check()
+        try:
+            async with asyncio.timeout(None) as deadline:
+                self._deadlines.add(deadline)
+                return await self._retried(request)
+        except TimeoutError:
+            self.check()
+            raise
+        finally:
+            self._deadlines.discard(deadline)
+
+    def _cut_off(self) -> None:
+        self._stopping.set()
+        while self._deadlines:
+            self._deadlines.pop().reschedule(0)
+
+    async def _retried(self, request: Request) -> Reply:
         await asyncio.shield(self.open())
         for attempt in count(1):
             try:
@@ -153,7 +180,7 @@ class Gate:
             return 0.0
         likely = self._price(count_tokens([request.state, request.questions]) + 300) or 0.0
         if self.spent_elsewhere + (self.usage.cost or 0) + self._promised + likely > self.max_cost:
-            raise self.stop(f"The next request would take the run past its limit of ${self.max_cost:g} (--max-cost).")
+            raise self.stop_for_cost()
         self._promised += likely
         return likely
 

@@ -133,5 +133,9 @@ class Run:
     def batch_lease(self) -> Lease:
         return Lease(self.folder / "leases", "batch", f"The run folder {self.location}")
 
+    def worker_lease(self, id: str) -> Lease:
+        """Held for as long as a worker is alive, so that the batch can tell."""
+        return Lease(self.folder / "leases", f"worker-{id}", f"The shard {id}")
+
     def case_lease(self, id: str) -> Lease:
         return Lease(self.folder / "leases", f"case-{id}", f"The case {id}")

@@ -1,0 +1,55 @@
+"""One case as a Prefect flow."""
+
+import asyncio
+from contextvars import ContextVar
+from typing import Any
+
+from prefect import flow
+from prefect.states import Cancelled, Completed, Failed, State
+
+from switch_tasks import Stopped
+from switch_tasks.cases import CaseRef
+from switch_tasks.player import Player
+from switch_tasks.reports import headline
+from switch_tasks.step import Replies, Step
+
+from .artifacts import publish_markdown
+from .step import StepJob
+
+
+class CaseJob:
+    """What a case flow needs and cannot take as a parameter."""
+
+    def __init__(self, player: Player, case: CaseRef) -> None:
+        self.player, self.case = player, case
+        self.taken = False
+        """Whether the case is being played, in its flow or without one."""
+        self.cancelled = False
+        self.ended: asyncio.Future[Stopped | None] = asyncio.get_running_loop().create_future()
+
+    async def perform(self, step: Step) -> Replies:
+        if self.cancelled:
+            raise Stopped("The case was cancelled in Prefect.")
+        return await StepJob(step, self.player.cache_scope(self.case), evidence=self.player.evidence).perform()
+
+
+current_job: ContextVar[CaseJob] = ContextVar("current_job")
+
+
+# Its result is on disk. Were it persisted too, a retried batch could be handed another case's.
+@flow(name="case", persist_result=False, validate_parameters=False)
+async def case_flow(case: str, folder: str) -> State[Any]:
+    """One case of a batch. Each step is a task, and the report is an artifact."""
+    job = current_job.get()
+    if job.taken:
+        return Cancelled(message="The case ran while this server could not be reached.")
+    job.taken = True
+    try:
+        played = await job.player.play(job.case, job.perform)
+    except Stopped as stop:
+        job.ended.set_result(stop)
+        return Cancelled(message="Stopped. Running the batch again goes on from the last step.")
+    job.ended.set_result(None)
+    await publish_markdown("case", case, played.report)
+    message = headline(played.result, job.player.domain, evidence=job.player.evidence)
+    return Failed(message=message) if played.result.ended == "failed" else Completed(message=message)

@@ -1,0 +1,62 @@
+"""The flows' parameters. Prefect stores them, so they hold paths and names, never keys or documents."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from switch_tasks import Batch, Decider, InputError, find_decider
+from switch_tasks.batch import CONCURRENCY, WhichDomain
+from switch_tasks.loopback import is_loopback
+
+
+class Settings(BaseModel):
+    """How a batch runs. The defaults suit most."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    domain: str | None = Field(default=None, description="A name or module:Class. By default, told from the files.")
+    options: dict[str, Any] = Field(default={}, description='The domain\'s own, such as {"judge": "/evals/mine.yaml"}.')
+    concurrency: int = Field(default=CONCURRENCY, ge=1, description="The most model requests in flight.")
+    requests_per_minute: float | None = Field(default=None, gt=0, description="The most requests a minute.")
+    repeats: int = Field(default=1, ge=1, description="Run each case so many times, past the cache.")
+    max_steps: int | None = Field(default=None, ge=0, description="End a case after so many steps.")
+    max_cost: float | None = Field(default=None, ge=0, description="Stop before the run costs more dollars than this.")
+    base_url: str | None = Field(default=None, description="Ask the model at this address, not its provider's.")
+    api_key_env: str | None = Field(default=None, description="The environment variable that holds the model's key.")
+    key_block: str | None = Field(default=None, description="The name of a Secret block that holds the model's key.")
+    limits: dict[str, Any] = Field(
+        default={}, description='Overrides of the model\'s limits, such as {"window": 4000}.'
+    )
+    publish_evidence: bool = Field(default=False, description="Quote documents on a server that is not on loopback.")
+    work_pool: str | None = Field(default=None, description="Hand the cases to this Prefect work pool.")
+    workers: int = Field(default=2, ge=1, description="How many shards the work pool is given at once.")
+
+    def decider(self, model: str, api_key: str | None = None) -> Decider:
+        return find_decider(
+            model, base_url=self.base_url, api_key_env=self.api_key_env, api_key=api_key, limits=self.limits
+        )
+
+    def batch(self, cases: list[str], out: str, decider: Decider, domain: WhichDomain = None) -> Batch:
+        passed = self.model_dump(
+            include={"options", "concurrency", "requests_per_minute", "repeats", "max_steps", "max_cost"}
+        )
+        return Batch(cases, out, decider, domain or self.domain, **passed)
+
+    async def key(self) -> str | None:
+        """From the Secret block, if one is named. Needs a Prefect server."""
+        if not self.key_block:
+            return None
+        from prefect.blocks.system import Secret
+
+        try:
+            return str((await Secret.aload(self.key_block)).get())
+        except ValueError:
+            raise InputError(f"There is no Secret block {self.key_block!r}. Make one in the Prefect UI.") from None
+
+    def may_quote(self) -> bool:
+        """Whether documents' text may go to the current Prefect server."""
+        from prefect.settings import get_current_settings
+
+        url = get_current_settings().api.url
+        return self.publish_evidence or url is None or is_loopback(urlsplit(url).hostname)
