@@ -1,0 +1,78 @@
+"""From a service's refusal to the error that says what to do: retry, shrink, fail the case or stop the batch."""
+
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
+from math import inf
+from typing import Any
+
+from pydantic_core import from_json
+
+from ...errors import AccessError, ModelError, TooLongError, TransientError
+from .address import Address
+
+LONGEST_QUOTE = 300
+
+_TOO_LONG = re.compile(
+    r"max_tokens_exceeded|too large to process|input is never truncated|context_length_exceeded|exceed_context_size"
+    r"|(maximum|model's) (context|model|allowed) length|exceeds? the (\w+ ){0,2}context|(input|prompt) is too long",
+    re.IGNORECASE,
+)
+# A plain rate limit may also speak of credit ("add credits to raise your limit"), so the word alone is not enough.
+_NO_CREDIT = re.compile(
+    r"(insufficient|out.of|not.enough|\bno)[ _](\w+ )?(credit|funds|balance)|insufficient_quota|payment.required"
+    r"|(credits?|balance)[ _](\w+ ){0,2}(exhausted|depleted|spent|used up|too low)|billing_(error|hard_limit)",
+    re.IGNORECASE,
+)
+_HINTS = {
+    404: " Check the address and the model's name. llama.cpp and Ollama have had this endpoint only since late 2026.",
+    501: " Check that the server has loaded a decision model.",
+}
+_TELLING = ("error", "errors", "detail", "error_type", "type", "code", "loc", "message", "msg", "metadata", "raw")
+
+
+def failure(status: int, headers: Mapping[str, str], body: bytes, address: Address) -> ModelError:
+    words = " ".join(address.redact(_explanation(body)).split())
+    quoted = words if len(words) <= LONGEST_QUOTE else words[:LONGEST_QUOTE] + "…"
+    said = f"{address.endpoint} answered {status}" + (f" ({quoted})." if quoted else ".")
+    if status == 402 or (status in (400, 403, 429) and _NO_CREDIT.search(words)):
+        return AccessError(f"The account's credit is spent: {said} Add credit, then run again.")
+    if status in (401, 403):
+        return AccessError(f"Access was refused: {said} {address.key_advice}")
+    if status == 413 or (status != 429 and _TOO_LONG.search(words)):
+        return TooLongError(f"The request is too long: {said}")
+    if status in (408, 429) or (status >= 500 and status != 501):
+        return TransientError(said, retry_after=retry_after(headers), overloaded=status in (429, 529))
+    if 300 <= status < 400:
+        return ModelError(f"{said} Redirects are not followed, to keep keys safe. Give the final address.")
+    return ModelError(said + _HINTS.get(status, ""))
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a service asks us to wait. None, for no wait or a nonsensical one, means backing off."""
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with suppress(ValueError, OverflowError):
+            date = parsedate_tz(value := headers.get(name, ""))
+            seconds = mktime_tz(date) - time.time() if date else float(value) / per_second
+            if 0 < seconds < inf:
+                return seconds
+    return None
+
+
+def _explanation(body: bytes) -> str:
+    try:
+        return _told(from_json(body))
+    except ValueError:
+        text = body[:20_000].decode(errors="replace")
+        return re.sub(r"<(style|script)[^<]*|<[^<>]*>", " ", text)
+
+
+def _told(value: Any) -> str:
+    """The parts of an error that explain it. The others may echo the request, documents and all."""
+    if isinstance(value, dict):
+        return ": ".join(filter(None, (_told(value.get(name)) for name in _TELLING)))
+    if isinstance(value, list):
+        return " ".join(filter(None, map(_told, value)))
+    return value if isinstance(value, str) else ""
