@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
-from switch_tasks import Answers, Budget, Choice, Domain, Outcome, Questions, Result, picking
+from switch_tasks import Answers, Budget, Choice, Domain, Outcome, Questions, Result, ViewerPart, picking
 
 from . import reports
 from .state import RESIGN, Game, Position
@@ -104,6 +104,11 @@ class Chess(Domain[Game, Position]):
 
     def value(self, outcome: Outcome) -> float | None:
         return reports.points(outcome)
+
+    def viewer_part(self) -> ViewerPart:
+        from .viewer import ChessPart
+
+        return ChessPart()
 
     @classmethod
     def commands(cls) -> Sequence["click.Command"]:

@@ -31,7 +31,7 @@ class Api:
         cache = Path(os.environ.get("SWITCH_TASKS_CACHE") or platformdirs.user_cache_dir("switch-tasks"))
         self._pace = Pace(cache / "wikirace" / hashlib.sha256(url.encode()).hexdigest()[:16], per_minute)
         agent = f"switch-tasks/{version('switch-tasks')}" + (f" ({contact})" if contact else "")
-        self._client = httpx.AsyncClient(headers={"User-Agent": agent.encode()}, timeout=30)
+        self._client = httpx.AsyncClient(headers={b"User-Agent": agent.encode()}, timeout=30)
 
     async def call(self, url: str, **parameters: str | int) -> dict[str, Any] | None:
         """The reply, or None if it says that there is no such page."""

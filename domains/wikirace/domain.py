@@ -14,6 +14,7 @@ from switch_tasks import (
     Outcome,
     Questions,
     Result,
+    ViewerPart,
     awaited,
     picking,
 )
@@ -130,6 +131,11 @@ class WikiRace(Domain[Race, Trail]):
 
     def value(self, outcome: Outcome) -> float:
         return float(outcome["result"] == "reached")
+
+    def viewer_part(self) -> ViewerPart:
+        from .viewer import WikiRacePart
+
+        return WikiRacePart()
 
     @classmethod
     def commands(cls) -> Sequence["click.Command"]:

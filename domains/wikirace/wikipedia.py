@@ -32,7 +32,7 @@ class Session:
         return self._api
 
     async def once(self, key: tuple[str, ...], read: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        task = self._reads.pop(key, None)
+        task: asyncio.Task[T] | None = self._reads.pop(key, None)
         if task is None or (task.done() and (task.cancelled() or task.exception())):
             task = asyncio.create_task(read())
         self._reads[key] = task
@@ -85,9 +85,8 @@ class Wikipedia:
     async def _namespaces(self) -> set[str]:
         found = await self._call("query", meta="siteinfo", siprop="namespaces|namespacealiases") or {}
         entries = [*found.get("namespaces", {}).values(), *found.get("namespacealiases", [])]
-        return {
-            entry[key].lower() for entry in entries for key in ("name", "canonical", "alias", "*") if entry.get(key)
-        }
+        names = (entry.get(key) for entry in entries for key in ("name", "canonical", "alias", "*"))
+        return {name.lower() for name in names if name}
 
     async def _call(self, action: str, **parameters: str | int) -> dict[str, Any] | None:
         reply = await self._session.api.call(self._url, action=action, **parameters)
