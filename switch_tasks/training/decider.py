@@ -1,0 +1,44 @@
+"""The decider for a folder that `train` wrote."""
+
+import asyncio
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..answers import Answer
+from ..deciders.base import Decider, Model, Reply, Request
+from ..errors import ModelError
+from ..views import count_tokens
+from .folder import Trained, require_torch
+
+if TYPE_CHECKING:
+    from .student import Student
+
+
+class TrainedDecider(Decider):
+    def __init__(self, folder: Path) -> None:
+        require_torch()
+        self._folder, self._trained = folder.resolve(), Trained.read(folder)
+        self.model = Model(id=f"local/{self._folder}", identity=self._trained.identity, limits=self._trained.limits)
+        self._student: Student | None = None
+        self._busy = threading.Lock()
+
+    async def open(self) -> None:
+        self._student = self._student or await asyncio.to_thread(self._load)
+
+    async def decide(self, request: Request) -> Reply:
+        if request.images:
+            raise ModelError(f"{self.model.id} reads no images.")
+        answers = await asyncio.to_thread(self._answer, request)
+        version = f"{self._folder.name}@{self._trained.identity[:12]}"
+        return Reply(answers, version, count_tokens([request.state, request.questions]))
+
+    def _load(self) -> "Student":
+        from .student import Student
+
+        return Student(self._folder, self._trained.temperatures)
+
+    def _answer(self, request: Request) -> dict[str, Answer]:
+        assert self._student
+        with self._busy:
+            return self._student.answer(request)

@@ -1,0 +1,58 @@
+"""Training from start to end: run folders in, a model folder out."""
+
+import os
+from pathlib import Path
+
+from ..errors import InputError
+from ..runs.storage import is_remote
+from .card import card, front_matter
+from .corpus import PARTS, Corpus
+from .examples import open_runs, shares
+from .folder import Trained, check_place, require_torch, workshop
+from .progress import Progress
+from .settings import Settings
+
+
+def train(
+    *runs: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    settings: Settings | None = None,
+    replace: bool = False,
+    progress: Progress = lambda stage, done, total: None,
+) -> Trained:
+    """Teach a small model what `runs` recorded, and write it to `out`. The same call resumes one that was cut short."""
+    if is_remote(str(out)):
+        raise InputError(f"A model is written to a disk, not to {out}. Choose a folder, and copy it afterwards.")
+    settings, place = settings or Settings(), Path(out).expanduser().resolve()
+    require_torch()
+    check_place(place, replace)
+    opened = open_runs(runs)
+    corpus = Corpus.of(opened, settings)
+
+    from .measures import scores
+    from .schooling import Schooling
+
+    with workshop(place, corpus.fingerprint() + settings.model_dump_json(), replace) as work:
+        schooling = Schooling(corpus, settings, work, progress)
+        untrained = schooling.test("untrained")
+        schooling.teach()
+        schooling.tune()
+        test = corpus.examples("test")
+        teacher = scores("teacher", test, [example.teacher and shares(example.teacher) for example in test])
+        limits = min((run.info.model.limits for run in opened), key=lambda limits: limits.window)
+        trained = Trained(
+            domain=opened[0].info.domain.name,
+            settings=settings,
+            sources=[corpus.source(run) for run in opened],
+            cases=corpus.cases(),
+            examples={part: len(corpus.examples(part)) for part in PARTS},
+            left_out=corpus.left_out,
+            encoder_tuned=schooling.encoder_tuned,
+            scores=[untrained, schooling.test("student"), teacher],
+            limits=limits.model_copy(update={"images": None, "price": 0.0}),
+            temperatures=schooling.temperatures(),
+        )
+        schooling.save(work / "model")
+        trained = trained.seal(work / "model")
+        (work / "model" / "README.md").write_text(front_matter(trained) + card(trained), encoding="utf-8")
+    return trained
