@@ -38,9 +38,7 @@ def column_name(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold())
 
 
-def read_table(
-    path: Path | str, required: Sequence[Column], *, quoted: bool = True
-) -> Iterator[Row]:
+def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = True) -> Iterator[Row]:
     """The rows of a CSV or TSV file, plain or gzipped, below the header that has `required`.
 
     The separator and encoding are found; title rows and empty rows are skipped. With
@@ -73,9 +71,7 @@ def read_table(
     return table_rows(lines(separator), required, source=str(path))
 
 
-def table_rows(
-    lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str
-) -> Iterator[Row]:
+def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str) -> Iterator[Row]:
     """As `read_table`, for numbered rows of cells that came from somewhere else."""
     filled = ((number, cells) for number, cells in lines if any(map(str.strip, cells)))
     for _, header in islice(filled, _HEADER_WITHIN):
@@ -151,8 +147,8 @@ def _without_hint(text: str) -> tuple[str, str]:
 
 def _reader(text: str, separator: str, quoted: bool = True, strict: bool = False) -> "_csv.Reader":
     lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=True)
+    mark = '"' if quoted else None
+    return csv.reader(lines, delimiter=separator, quotechar=mark, strict=strict, skipinitialspace=True)
 
 
 def _names(column: Column) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from . import cache, libreoffice, limits, ocr
 from .contents import Contents, UnreadableError
@@ -69,7 +70,7 @@ def _document(
         now = partial(_attachment, lambda: source, inner, key)
         later = partial(_attachment, reload, inner, key)
         attachments.append(_document(f"{name}/{inner}", now, later, allowance, depth + 1))
-    found = vars(contents) | {"attachments": attachments}
+    found: dict[str, Any] = vars(contents) | {"attachments": attachments}
     return Document(name, reload, source.format_name, digest, **found)
 
 

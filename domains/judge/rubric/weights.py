@@ -11,7 +11,7 @@ _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 def parse_weight(written: str) -> float:
-    """`2`, `+2`, `2,5`, `10%`, `3 pts`, `Major`, or a penalty: `-2`, `−2`, `(2)`, `2-`."""
+    """`2`, `+2`, `2,5`, `10%`, `3 pts`, `Major`, or a penalty: `-2`, `(2)`, `2-`."""
     text = re.sub("[−–—]", "-", written.strip().lower())
     if text in _WORDS:
         return _WORDS[text]

@@ -3,9 +3,9 @@
 import base64
 import re
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
-from bs4.element import PreformattedString
+from bs4.element import NavigableString, PreformattedString
 
 from ..contents import Block, Contents, Gap, Kind, UnreadableError, plain
 from ..source import Source
@@ -14,43 +14,11 @@ from .plain import text_of
 
 _UNSHOWN = {"script", "style", "template", "datalist", "rp"}
 _HEADINGS = {"title", "h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = set(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "option",
-        "p",
-        "section",
-        "summary",
-        "td",
-        "text",
-        "th",
-        "tr",
-        "ul",
-    ]
-)
+_BLOCKS = {
+    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt"),
+    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav", "ol"),
+    *("option", "p", "section", "summary", "td", "text", "th", "tr", "ul"),
+}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WIDEST_SPAN = 100
 

@@ -110,7 +110,7 @@ def _lines(page: Any) -> list[layout.Line]:
             text = (spans[0]["text"] if len(spans) == 1 else _joined(spans)).strip()
             if not text or (len(text) == 1 and text < " "):  # a tick's font may map to a control code
                 continue
-            box = line["bbox"]
+            box: layout.Box = line["bbox"]
             if line["dir"][0] < 0.7:
                 box = layout.upright(box, *line["dir"])
             bold = spans[0]["flags"] & spans[-1]["flags"] & pymupdf.TEXT_FONT_BOLD > 0

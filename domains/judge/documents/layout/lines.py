@@ -32,7 +32,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     moved: dict[int, list[int]] = {}  # a table's lines, at the place of its first
     for run in _runs(scattered):
         table = _table(lines, bands, run)
-        moved |= dict.fromkeys(table, [])
+        moved |= {index: [] for index in table}
         if table:
             moved[min(table)] = table
     if not moved:

@@ -1,6 +1,7 @@
 """Shapes, tables, pictures, charts and SmartArt (DrawingML)."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from ...contents import Contents, Gap, Kind, tidy
@@ -16,8 +17,7 @@ _PLACEHOLDERS: dict[str | None, Kind] = {
     "dt": "margin",
     "sldNum": "margin",
 }
-_READABLE_OBJECTS = (".docx", ".xlsx", ".pptx", ".docm", ".xlsm", ".doc", ".xls", ".ppt")
-_READABLE_OBJECTS += (".html", ".htm", ".mht", ".rtf", ".txt")
+_READABLE_OBJECT = re.compile(r".*\.((doc|xls|ppt)[xm]?|html?|mht|rtf|txt)", re.IGNORECASE)
 
 
 def add_shapes(element: Element, part: Part, contents: Contents, page: int | None) -> None:
@@ -52,7 +52,7 @@ def add_graphic(element: Element, part: Part, contents: Contents, page: int | No
             contents.add(text, page)
     elif name in ("OLEObject", "oleObj", "altChunk") and (embedded := part.linked(element)):
         file = posixpath.basename(embedded.name)
-        if not file.lower().endswith(_READABLE_OBJECTS):
+        if not _READABLE_OBJECT.fullmatch(file):
             contents.gaps.append(Gap(f"the embedded object {file}", "it has no reader", page))
         elif (file, embedded.name) not in contents.attachments:
             contents.attachments.append((file, embedded.name))
