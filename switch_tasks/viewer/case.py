@@ -45,7 +45,10 @@ class ViewedCase:
 
     def file(self, name: str) -> Path:
         """One of `files`, by its path from the case's folder. InputError if it is gone or changed since the run."""
-        path = self.record.case_folder() / name
+        try:
+            path = self.record.case_folder() / name
+        except InputError:
+            raise InputError(f"{name} is gone since the run.") from None
         if fault := self._fault(name, path):
             raise InputError(f"{name} {fault}.")
         return path

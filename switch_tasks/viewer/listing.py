@@ -1,0 +1,77 @@
+"""A run's table of cases, kept up to date by reading only what may have changed."""
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ..deciders.base import Usage
+from ..errors import InputError
+from ..runs.record import Result
+from .viewed_run import ViewedRun, usage_cells
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+
+class Listing:
+    def __init__(self, run: ViewedRun) -> None:
+        self.run = run
+        self.results: dict[str, Result] = {}
+        self._rows: dict[str, Row] = {}
+        self._summary: list[tuple[str, str]] | None = None
+        self._batch: object = None
+        self._trusted_until = 0.0
+
+    def shown(self) -> dict[str, Any]:
+        live = self.refresh()
+        info = self.run.info
+        unstarted = {"status": "waiting" if live else "not started"}
+        if self._summary is None:
+            self._summary = list((self.run.attempt(self._summarised) or {}).items())
+        return {
+            "live": live,
+            "stopped": info.stopped,
+            "summary": self._summary,
+            "rows": [self._rows.get(id) or {"id": id, **unstarted} for id in info.cases],
+        }
+
+    def refresh(self) -> bool:
+        """Returns whether a batch is running. Results stand until one starts or ends, and are read again at times."""
+        started, holder = time.monotonic(), self.run.folder.batch_lease().holder()
+        batch = (holder and holder.token, self.run.reread())
+        everything = batch != self._batch or started > self._trusted_until
+        if everything:
+            self.results, self._rows, self._summary = {}, {}, None
+        begun = set((self.run.folder.folder / "cases").names())
+        self.each(self._read, [id for id in self.run.info.cases if id in begun and id not in self.results])
+        if everything:
+            ended = time.monotonic()
+            self._batch, self._trusted_until = batch, ended + 100 * (ended - started)
+        return holder is not None
+
+    def each(self, function: Callable[[str], T], ids: Iterable[str]) -> list[T]:
+        """An object store is slow to answer one read, but answers many at once."""
+        if not self.run.folder.folder.remote:
+            return [function(id) for id in ids]
+        with ThreadPoolExecutor(32) as pool:
+            return list(pool.map(function, ids))
+
+    def _read(self, id: str) -> None:
+        record = self.run.folder.case(id)
+        if (result := record.result()) is None:
+            usage = Usage()
+            with suppress(InputError, ValueError):  # The case's own screen says that its log is damaged.
+                usage = record.usage()
+            self._rows[id] = {"id": id, "status": self.run.unfinished(id), **usage_cells(usage)}
+            return
+        self._rows[id] = row = self.run.row(result)
+        row["id"] = id
+        if result.outcome is not None:
+            row["columns"] = self.run.attempt(lambda: dict(self.run.part.columns(record, result)))
+        self.results[id], self._summary = result, None
+
+    def _summarised(self) -> dict[str, str]:
+        ended = [result for result in self.results.values() if result.outcome is not None]
+        return self.run.domain.summary(ended) if self.run.domain and ended else {}

@@ -1,0 +1,87 @@
+// The case screen: its outcome, and its steps one at a time.
+"use strict";
+{
+  const { h, fill, icon, format, notice } = viewer;
+
+  function heading(screen, shown, tabs) {
+    const { row } = shown;
+    const neighbour = (by) => screen.runs[shown.run].cases[shown.place + by];
+    const open = (by) => () => neighbour(by) && (location.hash = viewer.link({ run: shown.run, case: neighbour(by) }));
+    const arrow = (name, label, by) => viewer.iconButton(name, label, open(by), { disabled: !neighbour(by) });
+    screen.keys([
+      ["[", "Previous case", open(-1)],
+      ["]", "Next case", open(1)],
+      ["u", "Back to the run", () => (location.hash = viewer.link({ view: "run", run: shown.run }))],
+    ]);
+    const used = row.steps != null && [format.counted(row.requests, "request"), format.counted(row.tokens, "token"), `cost ${format.dollars(row.cost)}`, format.seconds(row.seconds)];
+    return h(
+      "header.title",
+      h("", h("h1", h("bdi", shown.id)), viewer.facts(viewer.status(row.status), row.status !== "failed" && row.outcome && h("b", row.outcome), ...(used || []))),
+      h(".buttons", tabs, arrow("up", "Previous case", -1), arrow("down", "Next case", 1)),
+    );
+  }
+
+  function forkDialog(shown, number) {
+    const command = `${shown.fork[0]} ${number - 1} ${shown.fork[1]}-${number}`;
+    const kept = number > 1 ? `keeps the first ${number > 2 ? `${number - 1} steps` : "step"}, then asks` : "asks";
+    viewer.dialog(
+      `Fork from step ${number}`,
+      h("p", `This ${kept} step ${number} again and goes on in a new run. Change --model to try another model.`),
+      h("pre.command", command),
+      h("button.primary", { onclick: () => viewer.copy(command), autofocus: true }, "Copy the command"),
+    );
+  }
+
+  async function steps(screen, shown) {
+    const { only } = screen.route;
+    const body = h("");
+    const draw = async (number) => viewer.stepView(shown, number, await shown.read(`step-${number}`), { only });
+    const fork = () => forkDialog(shown, player.number());
+    const actions = h("button", { onclick: fork }, icon("fork"), "Fork");
+    const player = viewer.player(screen, shown.steps, viewer.latest(draw, (view) => fill(body, view)), { actions });
+    screen.keys([["f", "Fork from this step", fork]]);
+    await player.go(screen.route.step);
+    const everything = () => (location.hash = shown.link({ step: player.number() }));
+    const narrowing = only && h("p.narrowed", "Only the questions that start with ", h("code", only), " ", viewer.more("Show all", everything));
+    return { elements: [player.element, narrowing, body], player };
+  }
+
+  function outcome(screen, shown) {
+    if (viewer.draws("overview", shown)) return viewer.drawn("overview", shown, screen);
+    if (shown.outcome) return h("article.card.padded", viewer.tree(shown.outcome));
+    return viewer.empty(shown.row.status === "failed" ? "A failed case has no outcome." : "This case has no outcome yet.");
+  }
+
+  /** A running case gains steps under the reader, who is moved on only if already at the last. */
+  function follow(screen, shown, player) {
+    const changed = (latest) => {
+      if (latest.row.status !== shown.row.status || (!shown.steps.length && latest.steps.length)) return viewer.redraw();
+      const wasLast = player?.number() === shown.steps.length;
+      Object.assign(shown, { steps: latest.steps, data: latest.part });
+      player?.grow(latest.steps);
+      if (wasLast) player.go(latest.steps.length);
+    };
+    viewer.follow(() => shown.read("case"), shown.whole, changed, screen.signal);
+  }
+
+  viewer.screens.case = async (screen) => {
+    const shown = await viewer.openCase(screen.runs, screen.run, screen.route.case);
+    const { step, tab } = screen.route;
+    const opensOnOutcome = tab === "outcome" || (viewer.draws("overview", shown) && shown.outcome);
+    const onSteps = shown.steps.length > 0 && (step !== undefined || !opensOnOutcome);
+    const tabs = h(
+      "nav.tabs",
+      { "aria-label": "This case" },
+      h("a", { href: shown.link({ tab: "outcome" }), "aria-current": !onSteps }, viewer.overviewName()),
+      shown.steps.length > 0 && h("a", { href: shown.link({ step: 1 }), "aria-current": onSteps }, "Steps"),
+    );
+    const { elements, player } = onSteps ? await steps(screen, shown) : { elements: outcome(screen, shown) };
+    if (shown.row.steps == null) follow(screen, shown, player);
+    return [
+      heading(screen, shown, tabs),
+      notice(shown.row.status === "failed" && shown.row.outcome, "bad"),
+      [screen.runs[screen.run].notice, shown.stale, shown.notice].map((text) => notice(text)),
+      elements,
+    ];
+  };
+}

@@ -1,0 +1,61 @@
+// Reading from the server or from an export's files, and the address of each screen.
+"use strict";
+{
+  const exported = document.documentElement.dataset.source === "files";
+
+  async function request(path, options) {
+    const response = await fetch(path, options).catch(() => {
+      throw new Error("The viewer's server does not answer. Start switch-tasks view again.");
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return response;
+  }
+
+  function fromFile(path) {
+    return new Promise((resolve, reject) => {
+      const script = viewer.h("script", {
+        src: `data/${path}.js`,
+        onload() {
+          script.remove();
+          script.answer?.failure ? reject(new Error(script.answer.failure)) : resolve(script.answer);
+        },
+        onerror() {
+          script.remove();
+          reject(new Error("This is not part of the export."));
+        },
+      });
+      document.head.append(script);
+    });
+  }
+
+  const get = (path) => (exported ? fromFile(path) : request(`data/${path}`).then((response) => response.json()));
+  const deliver = (answer) => (document.currentScript.answer = answer);
+  const post = (path, body) => request(path, { method: "POST", body: JSON.stringify(body), referrerPolicy: "same-origin" });
+
+  /** Calls `changed` whenever `load` gives something new, until `signal` ends it. Slow answers are asked for less often. */
+  async function follow(load, known, changed, signal) {
+    let text = JSON.stringify(known);
+    for (let pause = 1000; !exported; ) {
+      await new Promise((wake) => setTimeout(wake, pause));
+      if (signal.aborted) return;
+      if (document.hidden) continue;
+      const started = performance.now();
+      const answer = await load().catch((error) => void (signal.aborted || viewer.toast(error.message)));
+      pause = Math.max(1000, 8 * (performance.now() - started));
+      if (answer && !signal.aborted && text !== (text = JSON.stringify(answer))) changed(answer);
+    }
+  }
+
+  /** link({case: "memo", step: 2}) is "#case=memo&step=2". The first run goes without saying. */
+  function link(route) {
+    const given = Object.entries(route).filter(([name, value]) => value != null && value !== "" && (name !== "run" || +value));
+    return `#${new URLSearchParams(given)}`;
+  }
+
+  const route = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+  /** Note a change within a screen in the address, without drawing the screen again. */
+  const remember = (changes) => history.replaceState(null, "", link({ ...route(), ...changes }));
+
+  Object.assign(viewer, { exported, get, deliver, post, follow, link, route, remember });
+}

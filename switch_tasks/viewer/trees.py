@@ -1,0 +1,40 @@
+"""JSON on its way to the page."""
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import to_json
+
+from ..runs.journal import StoredImage
+from ..views import Image
+
+SAFE_INTEGER = 2**53
+
+
+def tree(value: Any, images: Mapping[str, StoredImage] | None = None) -> Any:
+    """A value for `viewer.tree` to draw. Objects become lists of fields, as JavaScript would sort keys like "2"."""
+    if isinstance(value, dict):
+        return {"fields": [[key, tree(each, images)] for key, each in value.items()]}
+    if isinstance(value, list):
+        return [tree(each, images) for each in value]
+    if isinstance(value, str) and images and (image := images.get(value)):
+        return {"image": _data_url(image.format, image.base64)}
+    return str(value) if isinstance(value, int) and abs(value) > SAFE_INTEGER else value
+
+
+def encoded(value: Any) -> bytes:
+    return to_json(value, inf_nan_mode="null")
+
+
+def with_data_urls(value: Any) -> Any:
+    """What a domain's part returned, with its images in a form that a page can show."""
+    if isinstance(value, Image):
+        return _data_url(value.format, base64.b64encode(value.data).decode())
+    if isinstance(value, dict):
+        return {key: with_data_urls(each) for key, each in value.items()}
+    return [with_data_urls(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def _data_url(format: str, data: str) -> str:
+    return f"data:image/{format};base64,{data}"
