@@ -3,6 +3,7 @@
 from .answered import Answers
 from .answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from .batch import Batch
+from .comparing import Comparison, compare
 from .deciders import find_decider
 from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, Usage
 from .domain import Change, Domain, Outcome, Questions, awaited
@@ -18,6 +19,7 @@ from .errors import (
     TransientError,
 )
 from .files import file_hash, files_below, is_leftover
+from .intervals import Interval, Tally, bootstrap
 from .markdown import escape_markdown, markdown_table
 from .picks import Choice, ChoiceType, Pick, join, picking
 from .questions import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
@@ -47,6 +49,7 @@ __all__ = [
     "ChoiceAnswer",
     "ChoiceQuestion",
     "ChoiceType",
+    "Comparison",
     "Cut",
     "Decider",
     "Domain",
@@ -55,6 +58,7 @@ __all__ = [
     "Image",
     "ImageLimits",
     "InputError",
+    "Interval",
     "InvalidReplyError",
     "Limits",
     "Model",
@@ -75,6 +79,7 @@ __all__ = [
     "StepRecord",
     "Stopped",
     "SwitchTasksError",
+    "Tally",
     "TooLongError",
     "Trace",
     "TransientError",
@@ -82,7 +87,9 @@ __all__ = [
     "ViewedCase",
     "ViewerPart",
     "awaited",
+    "bootstrap",
     "column_name",
+    "compare",
     "count_tokens",
     "csv_text",
     "decode",

@@ -1,0 +1,1 @@
+"""How far a run's verdicts agree with the labels."""

@@ -1,0 +1,79 @@
+"""The judge's own commands: `read` and `score`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from switch_tasks import InputError, Run, csv_text
+
+from .agreement.reporting import Scorecard
+from .documents import Document, read_document, read_folder
+
+
+@click.command("read")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--password", metavar="TEXT", help="Opens a protected PDF. What it protects is not cached.")
+def read(file: Path, password: str | None) -> None:
+    """Print the text that the judge sees in FILE, or in each file of a folder.
+
+    What could not be read is named on standard error. Exits with 1 if that is a whole file.
+    """
+    documents = read_folder(file) if file.is_dir() else read_document(file, password=password).with_attachments()
+    if not documents:
+        raise InputError(f"{file} holds no files.")
+    for document in documents:
+        if len(documents) > 1:
+            _echo(f"=== {document.name} ===\n")
+        _echo("".join(_lines(document)), newline=False)
+        for problem in _problems(document):
+            _echo(f"{document.name}: {problem}.", stderr=True)
+    click.get_current_context().exit(any(document.unreadable for document in documents))
+
+
+@click.command("score")
+@click.argument("run")
+@click.option("--against", metavar="RUN", help="Also show the paired difference from this earlier run.")
+@click.option("--json", "form", flag_value="json", help="Print everything as JSON.")
+@click.option("--csv", "form", flag_value="csv", help="Print CSV, with a row for all items and for each category.")
+def score(run: str, against: str | None, form: str | None) -> None:
+    """Measure how far a judge's verdicts in RUN agree with labels.json and with reviewers' corrections."""
+    card = Scorecard(Run(run), Run(against) if against else None)
+    if form == "json":
+        click.echo(json.dumps(card.data(), indent=2))
+    elif form == "csv":
+        click.echo(csv_text(card.rows()), nl=False)
+    else:
+        _echo(card.text())
+
+
+COMMANDS = (read, score)
+
+
+def _lines(document: Document) -> Iterator[str]:
+    page = None
+    for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=False):
+        if block.page != page:
+            page = block.page
+            yield f"--- page {page} ---\n\n"
+        in_table = following and block.kind == following.kind == "row" and following.page == page
+        yield block.text + ("\n" if in_table else "\n\n")
+
+
+def _problems(document: Document) -> Iterator[str]:
+    if document.unreadable:
+        yield f"unreadable: {document.unreadable}"
+    elif not (document.blocks or document.gaps or document.attachments):
+        yield "it holds no text"
+    by_reason: dict[str, list[str]] = {}
+    for gap in document.gaps:
+        by_reason.setdefault(gap.reason, []).append(gap.what)
+    for reason, parts in by_reason.items():
+        yield f"{', '.join(parts)} not read: {reason}"
+
+
+def _echo(text: str, *, stderr: bool = False, newline: bool = True) -> None:
+    """Control characters in a file must not steer the terminal."""
+    inert = dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), "�")
+    click.echo(text.translate(inert), err=stderr, nl=newline)
