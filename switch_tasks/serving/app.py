@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from dataclasses import replace
 from datetime import date
 from hmac import compare_digest
 from typing import Any, TypeVar
@@ -18,13 +19,13 @@ from ..answers import validated
 from ..deciders.base import Decider, Reply, Request
 from ..errors import ModelError
 from ..loopback import is_own_request
+from . import QUEUE
 from .bodies import read_body
 from .limits import enforce
 from .refusals import Refusal, passed_on, refusal
 from .wire import read_request, write_reply
 
 T = TypeVar("T")
-QUEUE = 128
 CLIENT_LEFT = 499
 
 log = logging.getLogger(__name__)
@@ -63,10 +64,12 @@ class App:
 
     async def decide(self, http: Http, name: str, request: Request) -> Reply:
         """Any `name` will do, so that clients' default models work."""
-        enforce(request, self.decider.model.limits)
+        limits = self.decider.model.limits
+        enforce(request, limits)
         reply = await while_connected(http, self.decider.decide(request))
-        answers = validated(request.questions, reply.answers)
-        return Reply(answers, reply.model, reply.input_tokens, reply.output_tokens, reply.cost)
+        # Otherwise a client that takes us for Jev would count Jev's price.
+        cost = 0.0 if limits.price == 0 else reply.cost
+        return replace(reply, answers=validated(request.questions, reply.answers), cost=cost)
 
     def _admit(self, http: Http) -> None:
         if not self._key:
@@ -102,7 +105,9 @@ class App:
     def _description(self) -> dict[str, Any]:
         model = self.decider.model
         listed = {"name": model.id, "description": "Served by switch-tasks.", "release_date": self._started}
-        return {**listed, "identity": model.identity, "limits": model.limits}
+        # Images reach this server as assets, however its model takes them.
+        limits = model.limits.model_dump(exclude={"images": {"form"}})
+        return {**listed, "identity": model.identity, "limits": limits}
 
 
 async def while_connected(http: Http, work: Coroutine[Any, Any, T]) -> T:

@@ -35,5 +35,5 @@ def passed_on(error: ModelError) -> Refusal:
     if isinstance(error, TransientError):
         return refusal(529 if error.overloaded else 503, "overloaded_error", str(error), wait=error.retry_after)
     if isinstance(error, AccessError):
-        return refusal(403, "permission_error", str(error))
+        return refusal(403, "permission_error", f"The served model's own service turned this server away. {error}")
     return refusal(424, "model_error", str(error))

@@ -64,14 +64,13 @@ class LoopbackServer(App):
         port: int = 0,
         keep_requests: bool = True,
     ) -> None:
-        self._script = answers if isinstance(answers, Decider) else ScriptedDecider(answers or at_random(seed))
-        super().__init__(self._script, key=key, queue=sys.maxsize)
+        script = at_random(seed) if answers is None else answers
+        super().__init__(script if isinstance(script, Decider) else ScriptedDecider(script), key=key, queue=sys.maxsize)
         self.limits, self.latency, self.credit, self.version = limits, latency, credit, version
         self.received: list[Received] = []
         self.in_flight = self.peak = 0
         self._plan, self._named = planned(faults, seed), named_faults(retry_after)
         self._hang, self._port, self._keep_requests = hang, port, keep_requests
-        self._forgetful = self._script is not answers
 
     def __enter__(self) -> Self:
         self._listener = Listener(self, "127.0.0.1", self._port)
@@ -135,7 +134,7 @@ class LoopbackServer(App):
             return Reply({}, "")
         self.credit = self.credit and self.credit - 1
         reply = await self.decider.decide(request)
-        if self._forgetful and isinstance(self.decider, ScriptedDecider):
+        if not self._keep_requests and isinstance(self.decider, ScriptedDecider):
             self.decider.requests.clear()
         # A service bills for a request whether or not its client waits for the answer.
         received.input_tokens = billed_tokens(request)
@@ -163,7 +162,8 @@ class LoopbackServer(App):
             ready.set_exception(error)
 
     def _cut(self, client: tuple[str, int] | None = None) -> None:
-        for connection in list(self._listener.server.server_state.connections):
+        connections: list[Any] = list(self._listener.server.server_state.connections)
+        for connection in connections:
             if client in (None, connection.client):
                 connection.transport.abort()
 

@@ -18,6 +18,7 @@ from .failures import failure
 from .names import Renamed
 from .openai import Decisions
 from .providers import find_provider
+from .served import served_model
 from .systemone import Cloudflare, SystemOne, TypeSafe
 
 TIMEOUT = "SWITCH_TASKS_TIMEOUT"
@@ -35,15 +36,13 @@ class ServiceDecider(Decider):
     def __init__(
         self, id: str, *, base_url: str | None = None, api_key_env: str | None = None, api_key: str | None = None
     ) -> None:
-        self._provider, self._name = provider, name = find_provider(id, has_url=bool(base_url))
+        provider, self._name = find_provider(id, has_url=bool(base_url))
+        self._provider = provider
         self._address = locate(provider, base_url, api_key_env, api_key)
         self._dialect = _DIALECTS[provider.dialect]()
         self._connections = Connections(self._address.url)
         self.timeout = _timeout(HOSTED_SECONDS if provider.hosted else SELF_HOSTED_SECONDS)
-        limits = provider.limits_of(name)
-        if not provider.hosted and not is_loopback(self._address.url.host):
-            limits = limits.model_copy(update={"price": None})
-        self.model = Model(id=id, endpoint=self._address.endpoint, identity=provider.identity_of(name), limits=limits)
+        self.model = served_model(id, self._address, self.timeout) if provider.name == "serve" else self._listed(id)
 
     async def open(self) -> None:
         await self._connections.open()
@@ -65,6 +64,12 @@ class ServiceDecider(Decider):
             cost=_amount(usage.get("cost")),
             request_id=self._address.redact(str(request_id)) if request_id else None,
         )
+
+    def _listed(self, id: str) -> Model:
+        provider, limits = self._provider, self._provider.limits_of(self._name)
+        if not provider.hosted and not is_loopback(self._address.url.host):
+            limits = limits.model_copy(update={"price": None})  # Free on this machine, but someone may charge for it.
+        return Model(id=id, endpoint=self._address.endpoint, identity=provider.identity_of(self._name), limits=limits)
 
     async def _post(self, request: Request) -> httpx.Response:
         limits, endpoint = self.model.limits, self._address.endpoint
@@ -93,14 +98,14 @@ class ServiceDecider(Decider):
             body = from_json(response.content)
         except ValueError:
             raise TransientError(f"{endpoint} answered {status}, but not in JSON.") from None
-        match body, self._dialect.unwrap(body) if isinstance(body, dict) else None:
-            # A gateway that has already sent its status can only report a failure in the body.
-            case {"error": {"code": int(code)}}, _ if 400 <= code < 600:
+        # A gateway that has already sent its status can only report a failure in the body.
+        match body:
+            case {"error": {"code": int(code)}} if 400 <= code < 600:
                 raise failure(code, response.headers, response.content, self._address)
-            case (({"success": False} | {"error": dict() | str()}), _):
+            case {"success": False} | {"error": dict() | str()}:
                 raise failure(status, response.headers, response.content, self._address)
-            case _, {"answers": _} as reply:
-                return dict(reply)
+            case dict() if isinstance(reply := self._dialect.unwrap(body), dict) and "answers" in reply:
+                return reply
         raise InvalidReplyError(f"The reply from {endpoint} holds no answers.")
 
 

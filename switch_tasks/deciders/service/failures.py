@@ -15,6 +15,7 @@ from .address import Address
 
 LONGEST_QUOTE = 300
 
+_WRAPPED = b"max_tokens_exceeded"
 _TOO_LONG = re.compile(
     r"max_tokens_exceeded|too large to process|input is never truncated|context_length_exceeded|exceed_context_size"
     r"|(maximum|model's) (context|model|allowed) length|exceeds? the (\w+ ){0,2}context|(input|prompt) is too long",
@@ -22,8 +23,9 @@ _TOO_LONG = re.compile(
 )
 # A plain rate limit may also speak of credit ("add credits to raise your limit"), so the word alone is not enough.
 _NO_CREDIT = re.compile(
-    r"(insufficient|out.of|not.enough|\bno)[ _](\w+ )?(credit|funds|balance)|insufficient_quota|payment.required"
-    r"|(credits?|balance)[ _](\w+ ){0,2}(exhausted|depleted|spent|used up|too low)|billing_(error|hard_limit)",
+    r"(insufficient|out.of|not.enough|exhausted|\bno)[ _](\w+ ){0,2}(credit|funds|balance)|insufficient_quota"
+    r"|(credits?|balance)[ _](\w+ ){0,3}(exhausted|depleted|spent|used up|too low|run out)|payment.required"
+    r"|(credit|spend(ing)?).limit|billing_(error|hard_limit)|exceeded your current quota",
     re.IGNORECASE,
 )
 _HINTS = {
@@ -41,7 +43,8 @@ def failure(status: int, headers: Mapping[str, str], body: bytes, address: Addre
         return AccessError(f"The account's credit is spent: {said} Add credit, then run again.")
     if status in (401, 403):
         return AccessError(f"Access was refused: {said} {address.key_advice}")
-    if status == 413 or (status != 429 and _TOO_LONG.search(words)):
+    # Gateways wrap TypeSafe's word in fields of their own, but a 422 may only be echoing a document that has it.
+    if status == 413 or (status != 429 and _TOO_LONG.search(words)) or (status != 422 and _WRAPPED in body):
         return TooLongError(f"The request is too long: {said}")
     if status in (408, 429) or (status >= 500 and status != 501):
         return TransientError(said, retry_after=retry_after(headers), overloaded=status in (429, 529))

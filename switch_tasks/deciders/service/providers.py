@@ -7,10 +7,8 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 from ...errors import InputError
+from ...serving import KEY_VARIABLE, PORT
 from ..base import ImageLimits, Limits
-
-SERVE_PORT = 8642
-SERVE_KEY = "SWITCH_TASKS_SERVE_KEY"
 
 JEV = Limits(window=32_000, total_window=64_000, images=ImageLimits(), price=0.042)
 MODEST = Limits(window=8_000, options=26, questions=64)
@@ -77,7 +75,7 @@ _ROWS = [
     Provider(
         "cloudflare", "https://api.cloudflare.com/client/v4/accounts/{CLOUDFLARE_ACCOUNT_ID}/ai/run", "typesafe/jev",
         ("CLOUDFLARE_API_KEY", "CLOUDFLARE_API_TOKEN"),
-        models={**_JEVS, "@cf/cloudflare/clef*": _CLEF}, dialect="cloudflare", image_form="assets",
+        models={**_JEVS, "@cf/cloudflare/clef*": _CLEF}, dialect="cloudflare",
     ),
     Provider(
         "openai", "https://api.openai.com/v1/decisions", "gpt-6-luna", ("OPENAI_API_KEY",),
@@ -96,7 +94,10 @@ _ROWS = [
         "sglang", "http://127.0.0.1:30000/v1/systemone", "kev", (),
         Limits(window=8_000, price=0), image_form="list", caseless_options=True,
     ),
-    Provider("serve", f"http://127.0.0.1:{SERVE_PORT}/v1/systemone", "local", (SERVE_KEY,), image_form="assets"),
+    Provider(
+        "serve", f"http://127.0.0.1:{PORT}/v1/systemone", "local", (KEY_VARIABLE,),
+        image_form="assets", url_variable="SWITCH_TASKS_SERVE_URL",
+    ),
     Provider("custom", "", "NAME", caseless_options=True),
 ]  # fmt: skip
 PROVIDERS = {provider.name: provider for provider in _ROWS}

@@ -45,7 +45,7 @@ class TypeSafe(SystemOne):
 
 class Cloudflare(SystemOne):
     def body(self, model: str, request: Request, image_form: str | None) -> dict[str, Any]:
-        inner = super().body(model, request, image_form)
+        inner = super().body(model, request, image_form or ("list" if model.startswith("@cf/") else "assets"))
         return {"model": inner.pop("model"), "input": inner}
 
     def unwrap(self, reply: dict[str, Any]) -> Any:

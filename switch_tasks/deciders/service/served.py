@@ -1,0 +1,26 @@
+"""Asking `switch-tasks serve` which model it has, so that a run through it is the same as one without it."""
+
+import httpx
+
+from ...errors import InputError, describe
+from ...loopback import is_loopback
+from ..base import Limits, Model
+from .address import Address
+from .failures import failure
+
+
+def served_model(id: str, address: Address, timeout: float) -> Model:
+    url = httpx.URL(address.endpoint).join("models")
+    try:
+        response = httpx.get(url, headers=address.headers, timeout=timeout, trust_env=not is_loopback(url.host))
+    except httpx.HTTPError as error:
+        cause = address.redact(describe(error))
+        raise InputError(f"{url} could not be reached ({cause}). Start `switch-tasks serve` there.") from None
+    if not response.is_success:
+        raise InputError(str(failure(response.status_code, response.headers, response.content, address)))
+    try:
+        listed = response.json()["models"][0]
+        limits = Limits.model_validate(listed["limits"])
+        return Model(id=id, endpoint=address.endpoint, identity=listed["identity"], limits=limits)
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{url} is not this version of `switch-tasks serve`. Try --model custom/NAME.") from None
