@@ -71,6 +71,8 @@ def _from_game(path: Path) -> Game:
     file = read_json(path, GameFile)
     if file.fen and file.pgn:
         raise InputError(f"{path} has both a fen and a pgn. Keep one.")
+    if file.elo is not None and file.opponent != "stockfish":
+        raise InputError(f"{path}: elo is for the opponent stockfish, and this one is {file.opponent}.")
     if file.pgn:
         fen, opening = _from_pgn(path, file.pgn, file.ply)
     else:

@@ -67,7 +67,7 @@ def _retry_after(response: httpx.Response) -> float:
 
 
 def _reply(response: httpx.Response, url: str) -> dict[str, Any] | None:
-    if not response.is_success or not (reply := _json(response)):
+    if not response.is_success or not (reply := _json(response)).keys() & {"parse", "query", "error"}:
         hint = "Name a contact with --contact." if response.status_code == 403 else "Check the language and --wiki-api."
         raise WikiError(f"{url} did not answer as a MediaWiki API (HTTP {response.status_code}). {hint}")
     if not (error := reply.get("error")):

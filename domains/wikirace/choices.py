@@ -68,7 +68,7 @@ class Follow(ChoiceType[Race, Trail]):
             return self._avoided(state, link, "does not exist")
         if article.title in state.path:
             return self._avoided(state, link, f"leads to {article.title}, which was visited already")
-        if article.disambiguation and article.title != state.target:
+        if article.disambiguation:
             return self._avoided(state, link, "is a disambiguation page")
         avoided = state.avoided if article.title == link else [*state.avoided, link]
         last = f"Followed the link {link} from {state.path[-1]}."
@@ -88,8 +88,8 @@ class Open(ChoiceType[Race, Trail]):
     def offer(self, case: Race, state: Trail) -> Iterator[Choice]:
         for n, section in self._layout.sections(state).items():
             again = " again" if n in state.opened else ""
-            preview = ", ".join(section.links[:PREVIEW])
-            text = f"Open section {n}{again}: {section.title}. Its {len(section.links)} links begin: {preview}"
+            preview = ", ".join(sorted(section.links, key=lambda link: link != state.target)[:PREVIEW])
+            text = f"Open section {n}{again}: {section.title}. Its {len(section.links)} links include: {preview}"
             yield Choice(f"[section {n}]", text)
 
     def take(self, case: Race, state: Trail, choice: Choice) -> Trail:

@@ -16,7 +16,8 @@ SOURCE_HEADINGS = {
     *("references", "notes", "footnotes", "citations", "sources", "bibliography", "works cited"),
     *("notes and references", "references and notes", "further reading", "external links"),
 }
-NOT_ARTICLES = {"new", "mw-disambig", "mw-selflink", "extiw", "external", "mw:ExtLink", "mw:WikiLink/Interwiki"}
+EXTERNAL = {"extiw", "external", "mw:ExtLink", "mw:WikiLink/Interwiki"}
+NOT_ARTICLES = {"new", "mw-disambig", "mw-selflink", "mw-file-description", *EXTERNAL}
 
 
 def sections(html: str, hosts: Collection[str], namespaces: Collection[str]) -> list[Section]:
@@ -41,9 +42,15 @@ def _headings_and_links(body: Tag) -> Iterator[Tag]:
     while waiting:
         if (tag := waiting.pop()).name in ("h2", "a"):
             yield tag
-        else:
+        elif not _is_source(tag):
             children = (child for child in reversed(tag.contents) if isinstance(child, Tag))
             waiting += (child for child in children if SKIPPED.isdisjoint(_marks(child)))
+
+
+def _is_source(tag: Tag) -> bool:
+    """A list item that opens with a link to another site."""
+    first = tag.contents[0] if tag.name == "li" and tag.contents else None
+    return isinstance(first, Tag) and not EXTERNAL.isdisjoint(_marks(first))
 
 
 def _marks(tag: Tag) -> list[str]:
@@ -67,7 +74,7 @@ def _title(link: Tag, hosts: Collection[str]) -> str | None:
     title = unquote(url.path.removeprefix(prefix)).replace("_", " ").strip()
     # No title holds these characters, and "|" would split one in a request.
     usable = NOT_ARTICLES.isdisjoint(_marks(link)) and set(title).isdisjoint("[]|")
-    return title if usable and not title.endswith(" (identifier)") else None
+    return title if usable and not title.endswith((" (identifier)", " (disambiguation)")) else None
 
 
 def _in_namespace(title: str, namespaces: Collection[str]) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote, urlsplit
 
+from switch_tasks import InputError
+
 from .options import Options
 from .state import Article
 
@@ -75,11 +77,13 @@ class Wikipedia:
         return Article(page["title"], found, "disambiguation" in page.get("properties", {}))
 
     async def _introduction(self, title: str) -> tuple[str, str] | None:
-        extract: dict[str, str | int] = {"prop": "extracts", "exintro": 1, "explaintext": 1, "exsentences": 2}
-        found = await self._call("query", titles=title, redirects=1, **extract) or {}
+        extract: dict[str, str | int] = {"exintro": 1, "explaintext": 1, "exsentences": 2}
+        found = await self._call("query", titles=title, redirects=1, prop="extracts|pageprops", **extract) or {}
         pages = found.get("pages", [])
         if len(pages) != 1 or "missing" in pages[0] or "invalid" in pages[0]:
             return None
+        if "disambiguation" in pages[0].get("pageprops", {}):
+            raise InputError(f"{title!r} is a disambiguation page. Make one of its articles the target in race.json.")
         return pages[0]["title"], " ".join(pages[0].get("extract", "").split())
 
     async def _namespaces(self) -> set[str]:
