@@ -6,6 +6,7 @@ from .batch import Batch
 from .comparing import Comparison, compare
 from .deciders import find_decider
 from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, Usage
+from .deciders.local import has_local_extra, sentences, similarities
 from .domain import Change, Domain, Outcome, Questions, awaited
 from .errors import (
     AccessError,
@@ -98,6 +99,7 @@ __all__ = [
     "files_below",
     "find_decider",
     "fork",
+    "has_local_extra",
     "is_leftover",
     "join",
     "markdown_table",
@@ -107,6 +109,8 @@ __all__ = [
     "replay",
     "run",
     "run_async",
+    "sentences",
+    "similarities",
     "split_table",
     "table_rows",
 ]

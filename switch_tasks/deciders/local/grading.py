@@ -1,0 +1,90 @@
+"""How far a text bears a statement out, as log-odds.
+
+A small entailment model reads every paragraph, and a large one reads the best of them again.
+Entailment is stricter than people are about detail, so a paragraph that closely matches the
+statement gets the benefit of a doubt, unless it says the opposite.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from .models import Scorer
+from .statements import requirements
+
+REREAD = 2
+"""How many paragraphs the large model reads."""
+CLEAR = 6.0
+"""Beyond these log-odds the small model's word is enough."""
+MATCH_WEIGHT, BEST_MATCH = 0.5, 7.0
+JOINED = 3
+"""A long statement may rest on several lines, so the best matches are also read as one."""
+LONG = 14
+TEMPERATURE = 2.5
+"""The models are surer than they are right."""
+NOTHING = -20.0
+
+_ELABORATION = re.compile(r",\s+(?:\w{3,}ing|such as|which|thereby|particularly|especially|specifically)\b")
+
+
+@dataclass(frozen=True)
+class Grader:
+    small: Scorer
+    large: Scorer | None
+    matcher: Scorer
+
+    async def log_odds(self, paragraphs: Sequence[str], text: str) -> float:
+        """That the paragraphs bear out everything that `text` says or asks."""
+        if not paragraphs:
+            return NOTHING
+        return min([await self._requirement(paragraphs, wordings) for wordings in requirements(text)]) / TEMPERATURE
+
+    async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
+        """A quick figure for each paragraph."""
+        entailed = await _mean(self.small, paragraphs, wordings)
+        return [odds + bonus for odds, bonus in zip(entailed, await self._bonuses(paragraphs, wordings), strict=True)]
+
+    async def _requirement(self, paragraphs: Sequence[str], wordings: list[str]) -> float:
+        screened = await self.screen(paragraphs, wordings)
+        best = sorted(zip(screened, paragraphs, strict=True), reverse=True)[:REREAD]
+        readings = [(text, wordings) for odds, text in best if odds > -CLEAR]
+        if best[0][0] < CLEAR and len(wordings[0].split()) >= LONG:
+            gist = _ELABORATION.split(wordings[0])[0].rstrip(".") + "."
+            readings.append((await self._joined(paragraphs, wordings[0]), list(dict.fromkeys([*wordings, gist]))))
+        odds = best[0][0] if not readings else NOTHING
+        for text, said in readings:
+            odds = max(odds, await self._reread(text, said))
+            if odds > CLEAR / 2:
+                break
+        return odds
+
+    async def _reread(self, text: str, wordings: list[str]) -> float:
+        [odds], [bonus] = await _mean(self.small, [text], wordings), await self._bonuses([text], wordings)
+        if self.large and odds + bonus > -CLEAR:
+            odds = fmean([odds, *await _mean(self.large, [text], wordings)])
+        if odds < 0 <= odds + bonus:
+            [denied] = await (self.large or self.small)([(text, f"It is not true that {wordings[0]}")])
+            return odds if denied > 0 else odds + bonus
+        return odds + bonus
+
+    async def _bonuses(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
+        matches = await _mean(self.matcher, paragraphs, wordings, flipped=True)
+        return [MATCH_WEIGHT * min(max(match, 0), BEST_MATCH) for match in matches]
+
+    async def _joined(self, paragraphs: Sequence[str], statement: str) -> str:
+        lines = list(
+            dict.fromkeys(line for text in await self._best(paragraphs, statement) for line in text.split("\n"))
+        )
+        return "\n".join(await self._best(lines, statement))
+
+    async def _best(self, texts: Sequence[str], statement: str) -> list[str]:
+        """The best matches, in their own order."""
+        matches = await self.matcher((statement, text) for text in texts)
+        return [texts[index] for index in sorted(sorted(range(len(texts)), key=lambda i: -matches[i])[:JOINED])]
+
+
+async def _mean(score: Scorer, texts: Sequence[str], wordings: Sequence[str], *, flipped: bool = False) -> list[float]:
+    """For each text, its mean score over the wordings."""
+    scores = await score((said, text) if flipped else (text, said) for text in texts for said in wordings)
+    return [fmean(scores[start : start + len(wordings)]) for start in range(0, len(scores), len(wordings))]
