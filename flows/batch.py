@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any
 
-from prefect import flow, get_client, get_run_logger
+from prefect import State, flow, get_client, get_run_logger
 from prefect.artifacts import acreate_progress_artifact, aupdate_progress_artifact
 from prefect.runtime import flow_run
-from prefect.states import Cancelled, Completed, Failed, State
+from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Batch, InputError, Result
 from switch_tasks.errors import INTERRUPTED
@@ -24,8 +25,17 @@ from .watch import CANCELLED, SECONDS, Watch
 
 GO_ON = "Retry this run, or run the same batch again, to go on from each case's last step."
 
-opened_batch: ContextVar[Batch | None] = ContextVar("opened_batch", default=None)
-"""Set by the command line, which checks the call and loads the model while the server starts."""
+
+@dataclass
+class Handover:
+    """From the command line, which checks the call and loads the model while the server starts."""
+
+    batch: Batch
+    over: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set when only Prefect's own bookkeeping is left."""
+
+
+handover: ContextVar[Handover | None] = ContextVar("handover", default=None)
 
 
 @flow(
@@ -45,8 +55,11 @@ async def batch_flow(cases: list[str], out: str, model: str = "local", settings:
 
 async def run_batch(cases: list[str], out: str, model: str, settings: Settings) -> State[Any]:
     """The work of a batch, inside whichever flow is running. Returns the state that the flow should end in."""
-    if batch := opened_batch.get():
-        return await _orchestrate(batch, model, settings)
+    if given := handover.get():
+        try:
+            return await _orchestrate(given.batch, model, settings)
+        finally:
+            given.over.set()
     try:
         batch = await asyncio.to_thread(settings.batch, cases, out, settings.decider(model, await settings.key()))
         async with batch.opened():
@@ -63,15 +76,10 @@ async def _orchestrate(batch: Batch, model: str, settings: Settings) -> State[An
     )
     await if_possible(get_client().update_flow_run(watch.flow_run_id, tags=list({*flow_run.tags, watch.tag})))
     await if_possible(watch.close_abandoned())
-    async with watch.kept(), _showing_progress(batch, watch):
-        if settings.work_pool:
-            await play_on_workers(batch, watch, model, settings)
-        else:
-            subflows = Subflows(batch.player, watch)
-            async with subflows.recording():
-                await batch.play(subflows.play)
-    if not watch.down.is_set():
-        await publish_results(batch)
+    async with watch.kept():
+        async with _showing_progress(batch, watch):
+            await (play_on_workers(batch, watch, model, settings) if settings.work_pool else _play_here(batch, watch))
+        await watch.until_down(asyncio.create_task(publish_results(batch)))
     totals = await batch.run.folder.call(Totals.of, batch.results())
     if reason := batch.gate.stop_reason:
         ending = Cancelled if reason in (CANCELLED, INTERRUPTED) else Failed
@@ -79,6 +87,12 @@ async def _orchestrate(batch: Batch, model: str, settings: Settings) -> State[An
     if totals.failed or totals.unfinished:
         return Failed(message=f"{totals_text(totals)}. A retry runs only these again.")
     return Completed(message=f"{totals_text(totals)}.")
+
+
+async def _play_here(batch: Batch, watch: Watch) -> None:
+    subflows = Subflows(batch.player, watch)
+    async with subflows.recording():
+        await batch.play(subflows.play)
 
 
 @asynccontextmanager

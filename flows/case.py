@@ -4,8 +4,8 @@ import asyncio
 from contextvars import ContextVar
 from typing import Any
 
-from prefect import flow
-from prefect.states import Cancelled, Completed, Failed, State
+from prefect import State, flow
+from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Stopped
 from switch_tasks.cases import CaseRef

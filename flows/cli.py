@@ -9,8 +9,7 @@ import click
 
 from switch_tasks import InputError, SwitchTasksError
 from switch_tasks.registry import DomainType, installed_domains
-
-from .terminal import plain
+from switch_tasks.terminal import note
 
 COMMANDS = "run results compare view replay up deploy models serve check train export".split()  # noqa: SIM905
 """Each is a module of `commands` with a `command` in it, imported when it is needed."""
@@ -44,9 +43,8 @@ class Program(click.Group):
         except BrokenPipeError:
             raise
         except (SwitchTasksError, OSError) as error:
-            failure = click.ClickException(plain(str(error)))
-            failure.exit_code = 2 if isinstance(error, InputError | OSError) else 1
-            raise failure from None
+            note(f"Error: {error}")
+            ctx.exit(2 if isinstance(error, InputError | OSError) else 1)
 
 
 def program(name: str, domains: Sequence[DomainType] | None = None, help: str = "") -> Program:

@@ -1,10 +1,7 @@
-"""What the terminal shows when a batch is over, and how the program exits."""
+"""What the terminal shows when a batch is over."""
 
-import os
 import shlex
-import sys
 from itertools import islice
-from typing import NoReturn
 
 import click
 
@@ -13,32 +10,35 @@ from switch_tasks.errors import INTERRUPTED
 from switch_tasks.reports import case_rows, headline, summary
 from switch_tasks.runs.folder import Totals
 from switch_tasks.stability import stability
-
-from .server.connection import unsent
-from .terminal import note, print_lines, print_table
+from switch_tasks.terminal import note, print_lines, print_table
 
 IN_DETAIL, LISTED = 6, 50
 """Up to so many cases are shown row by row, and up to so many in one line each."""
 
 
-def finish(batch: Batch, out: str, prefect_url: str | None, *, inline: bool) -> NoReturn:
+def program_name() -> str:
+    return click.get_current_context().find_root().info_name or "switch-tasks"
+
+
+def print_ending(batch: Batch, out: str, prefect_ui: str | None) -> int:
+    """Returns the exit status."""
     if len(batch.cases) <= IN_DETAIL:
         _print_details(batch)
     else:
         _print_cases(batch)
-    totals, program = Totals.of(batch.results()), click.get_current_context().find_root().info_name
+    totals = Totals.of(batch.results())
     lines = summary(batch.results, batch.domain)
     if any(case.repeat > 1 for case in batch.cases):
         lines |= _print_stability(batch)
     if totals.done or totals.step_limit:
         lines["Reports"] = f"{out.rstrip('/')}/report.md, and one in each folder of {out.rstrip('/')}/cases"
-        lines["Evidence"] = f"{program} view {shlex.quote(out)}"
-    if prefect_url or not (inline or not batch.runnable):
-        lines["Prefect UI"] = prefect_url or f"{program} up"
+        lines["Evidence"] = f"{program_name()} view {shlex.quote(out)}"
+    if prefect_ui:
+        lines["Prefect UI"] = prefect_ui
     print_lines(lines)
     if reason := batch.gate.stop_reason:
-        note(f"\nStopped. {reason.removeprefix(INTERRUPTED)} Run the same command again to go on.".replace("  ", " "))
-    _exit(130 if reason == INTERRUPTED else 1 if totals.failed or totals.unfinished else 0)
+        note(f"\n{reason} Run the same command again to go on.")
+    return 130 if reason == INTERRUPTED else 1 if totals.failed or totals.unfinished else 0
 
 
 def _print_details(batch: Batch) -> None:
@@ -73,11 +73,3 @@ def _print_stability(batch: Batch) -> dict[str, str]:
     if rows:
         print_table(rows, title="Outcomes that vary between repeats")
     return {"Stability": f"{len(cases) - len(unstable)} of {len(cases)} cases had the same outcome in every repeat"}
-
-
-def _exit(status: int) -> NoReturn:
-    if unsent.is_set():
-        # At a normal exit Prefect would try for ever to reach the server that has gone.
-        sys.stdout.flush()
-        os._exit(status)
-    sys.exit(status)

@@ -3,36 +3,45 @@
 import asyncio
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NoReturn
+from uuid import UUID
 
 from switch_tasks import Batch, InputError
 from switch_tasks.errors import INTERRUPTED, describe
 from switch_tasks.runs.formats import DomainRef
 from switch_tasks.runs.storage import open_folder
+from switch_tasks.terminal import note
 
+from .ending import print_ending, program_name
 from .progress import live_progress
+from .server.connection import connected, unsent, while_up
 from .settings import Settings
-from .terminal import note
 
 
-async def carry_out(batch: Batch, paths: list[str], model: str, settings: Settings, *, inline: bool) -> str | None:
-    """Run what is left of the batch. Returns where the Prefect UI shows it, if a server with a UI was used."""
-    async with batch.opened():
-        if batch.runnable:
-            for id, problem in batch.problems.items():
+def carry_out(batch: Batch, paths: list[str], out: str, model: str, settings: Settings, *, inline: bool) -> NoReturn:
+    """Run what is left of the batch, print how it ended, and exit."""
+
+    async def main() -> int:
+        async with batch.opened():
+            for id, problem in batch.problems.items() if batch.runnable else ():
                 note(f"{id} cannot run. {problem}")
-        with _stopping_on_interrupt(batch), live_progress(batch):
-            if inline or not batch.runnable:
-                await batch.play()
-                return None
-            if not settings.work_pool:
-                batch.gate.open()
-            return await _through_prefect(batch, paths, model, settings)
+            with _stopping_on_interrupt(batch), live_progress(batch):
+                plain = inline or not batch.runnable
+                prefect_ui = await (batch.play() if plain else _through_prefect(batch, paths, model, settings))
+        status = print_ending(batch, out, prefect_ui)
+        if unsent.is_set():  # A normal exit would wait for Prefect to reach the server that has gone.
+            sys.stdout.flush()
+            os._exit(status)
+        return status
+
+    sys.exit(asyncio.run(main()))
 
 
-def portable(batch: Batch, paths: list[str], model: str, settings: Settings) -> dict[str, object]:
+def portable(batch: Batch, paths: list[str], model: str, settings: Settings) -> dict[str, Any]:
     """The flow parameters for this batch, in a form that holds in any working directory."""
     domain, name = DomainRef.of(batch.domain), model.removeprefix("local/")
     return {
@@ -43,29 +52,41 @@ def portable(batch: Batch, paths: list[str], model: str, settings: Settings) -> 
 
 
 async def _through_prefect(batch: Batch, paths: list[str], model: str, settings: Settings) -> str | None:
-    from .server.connection import connected
-
+    """Returns how to see the batch in the Prefect UI."""
+    if not settings.work_pool:
+        batch.gate.open()
     try:
         async with connected() as ui:
             if settings.work_pool and not ui:
                 raise InputError("Workers need a Prefect server. Start `switch-tasks up`, or set PREFECT_API_URL.")
-            from .batch import batch_flow, opened_batch
-            from .deploying import shard_deployment
-
-            if settings.work_pool:
-                await shard_deployment(settings.work_pool)
-            opened_batch.set(batch)
-            parameters = portable(batch, paths, model, settings) | {"out": batch.run.location}
-            state = await batch_flow(**parameters, return_state=True)  # type: ignore[call-overload]
-            return ui and f"{ui}/runs/flow-run/{state.state_details.flow_run_id}"
+            id = await _as_flow(batch, portable(batch, paths, model, settings), settings.work_pool)
+            return f"{ui}/runs/flow-run/{id}" if ui else f"{program_name()} up"
     except InputError:
         raise
     except Exception as error:
-        note(f"Prefect could not keep its record of this run; the run folder is whole. {describe(error)}")
+        note(f"Prefect's record of this run is incomplete; the run folder is whole. {describe(error)}")
     if not settings.work_pool:
         batch.pending = [case for case in batch.pending if not batch.run.case(case.id).result()]
         await batch.play()
     return None
+
+
+async def _as_flow(batch: Batch, parameters: dict[str, Any], work_pool: str | None) -> UUID | None:
+    from .batch import Handover, batch_flow, handover
+    from .deploying import shard_deployment
+
+    if work_pool:
+        await shard_deployment(work_pool)
+    handover.set(given := Handover(batch))
+    flow: asyncio.Future[Any] = asyncio.ensure_future(
+        batch_flow(**parameters, out=batch.run.location, return_state=True)
+    )
+    flow.add_done_callback(lambda _: given.over.set())
+    await given.over.wait()
+    if not await while_up(flow):
+        raise ConnectionError("The server went away.")
+    id: UUID | None = flow.result().state_details.flow_run_id
+    return id
 
 
 @contextmanager

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 from switch_tasks import Batch, Result
 from switch_tasks.reports import counted, dollars
-
-from .terminal import console, note
+from switch_tasks.terminal import console, note
 
 SECONDS_BETWEEN_LINES = 10
 

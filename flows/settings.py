@@ -50,7 +50,8 @@ class Settings(BaseModel):
         from prefect.blocks.system import Secret
 
         try:
-            return str((await Secret.aload(self.key_block)).get())
+            secret: Any = await Secret.aload(self.key_block)
+            return str(secret.get())
         except ValueError:
             raise InputError(f"There is no Secret block {self.key_block!r}. Make one in the Prefect UI.") from None
 

@@ -3,8 +3,8 @@
 import time
 from typing import Any
 
-from prefect import flow
-from prefect.states import Cancelled, Completed, Failed, State
+from prefect import State, flow
+from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import InputError, Run
 from switch_tasks.batch import play_all
@@ -43,7 +43,8 @@ class SharedPace(Pace):
 
     async def _look(self) -> None:
         self._looked = time.time()
-        self.paused_until = max(float(await self._folder.call(self._folder.read, "pause") or 0), self.paused_until)
+        shared = await self._folder.call(self._folder.read, "pause")
+        self.paused_until = max(float(shared or 0), self.paused_until)
 
 
 @flow(name="shard", persist_result=False)

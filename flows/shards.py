@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from prefect import get_client, get_run_logger
-from prefect.states import Cancelled, Cancelling, Crashed, State
+from prefect import State, get_client, get_run_logger
+from prefect.states import Cancelled, Cancelling, Crashed
 from pydantic_core import to_jsonable_python
 
 from switch_tasks import Batch

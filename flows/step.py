@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from prefect import task
+from prefect import State, task
 from prefect.runtime import task_run
-from prefect.states import Failed, State
+from prefect.states import Failed
 from pydantic import TypeAdapter
 
 from switch_tasks import Stopped, TransientError
@@ -45,7 +45,7 @@ def _job() -> StepJob:
 
 @task(
     name="step",
-    task_run_name=lambda parameters: parameters["job"].name,
+    task_run_name=lambda: _job().name,
     cache_key_fn=lambda context, parameters: f"switch-tasks/{parameters['job'].key}",
     persist_result=True,
     result_serializer="json",

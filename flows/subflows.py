@@ -68,7 +68,8 @@ class Subflows:
         try:
             await self._watch.until_down(subflow, job.ended)
             if job.taken:
-                await asyncio.wait([subflow, job.ended], return_when=asyncio.FIRST_COMPLETED)
+                either: list[asyncio.Future[Any]] = [subflow, job.ended]
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
             subflow.cancel()
             raise

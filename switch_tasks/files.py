@@ -1,4 +1,4 @@
-"""The files of a case, and their hashes."""
+"""The files of a case, their hashes, and where to keep what is made from them."""
 
 import hashlib
 import os
@@ -6,7 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 _LEFTOVERS = {".ds_store", "thumbs.db", "desktop.ini", "__pycache__", "__macosx", ".git"}
+
+
+def cache_folder(name: str) -> Path:
+    """A private folder for what can be made again, below $SWITCH_TASKS_CACHE or the user's cache folder."""
+    folder = Path(os.environ.get("SWITCH_TASKS_CACHE") or user_cache_path("switch-tasks"), name)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
 
 
 def is_leftover(name: str) -> bool:

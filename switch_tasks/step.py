@@ -113,7 +113,7 @@ class Step:
         return reply.answers
 
     async def _fetch(self, draft: Draft) -> Reply:
-        if cached := self._cached.get(draft.key):
+        if (cached := self._cached.get(draft.key)) and self._gate.decider.vouches_for(cached):
             reply = replace(cached, input_tokens=0, output_tokens=0, cost=0.0)
             await self._journal.write(self.number, draft, reply=reply, cached=True)
             return reply

@@ -31,7 +31,7 @@ class BatchCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A domain named on the command line adds its options to that same command line.
         words = [word for arg in args for word in arg.split("=", 1)]
-        ctx.meta["named_domain"] = next((value for flag, value in pairwise(words) if flag == "--domain"), None)
+        ctx.meta["named_domain"] = dict(pairwise(words)).get("--domain")
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

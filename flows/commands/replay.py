@@ -1,4 +1,3 @@
-import asyncio
 from typing import Any
 
 import click
@@ -6,11 +5,10 @@ import click
 from switch_tasks import InputError, replay
 from switch_tasks.replaying import forked_batch
 from switch_tasks.reports import counted
+from switch_tasks.terminal import note, plain
 
-from ..ending import finish
 from ..harness import carry_out
 from ..settings import Settings
-from ..terminal import note, plain
 from .options import model_options
 
 
@@ -34,7 +32,7 @@ def command(
     if steps is not None and out is not None:
         settings = Settings(**service)
         batch = forked_batch(case, trace, steps, out, settings.decider(model))
-        finish(batch, out, asyncio.run(carry_out(batch, [case], model, settings, inline=inline)), inline=inline)
+        carry_out(batch, [case], out, model, settings, inline=inline)
     checked = replay(case, trace)
     if checked.changed_files:
         note(f"Changed since the trace was written: {', '.join(checked.changed_files)}.")

@@ -5,11 +5,10 @@ import click
 
 from switch_tasks import Batch, InputError, Usage
 from switch_tasks.reports import dollars
+from switch_tasks.terminal import note, print_lines
 
-from ..ending import finish
 from ..harness import carry_out
 from ..settings import Settings
-from ..terminal import note, print_lines
 from .batch_command import BatchCommand, make_batch
 from .options import model_options
 
@@ -33,7 +32,7 @@ def command(paths: list[str], out: str | None, inline: bool, dry_run: bool, mode
         raise InputError("--work-pool and --key-block need Prefect. Leave out --inline.")
     key = asyncio.run(_stored_key(settings)) if settings.key_block else None
     batch = make_batch(paths, out, settings.decider(model, key), settings)
-    finish(batch, out, asyncio.run(carry_out(batch, paths, model, settings, inline=inline)), inline=inline)
+    carry_out(batch, paths, out, model, settings, inline=inline)
 
 
 async def _stored_key(settings: Settings) -> str | None:

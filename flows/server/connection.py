@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from switch_tasks import InputError
@@ -13,7 +14,7 @@ from switch_tasks import InputError
 from .private import PrivateServer
 
 unsent = threading.Event()
-"""Set once Prefect holds events for a server that has gone."""
+"""Set once Prefect holds updates for a server that has gone."""
 
 
 def address_file() -> Path:
@@ -31,6 +32,14 @@ async def is_up() -> bool:
         async with asyncio.timeout(10), get_client() as client:
             return await client.api_healthcheck() is None
     return False
+
+
+async def while_up(work: asyncio.Future[Any]) -> bool:
+    """Wait for work that needs the server, unless that has gone: Prefect would keep trying for minutes."""
+    while not unsent.is_set() and (await asyncio.wait([work], timeout=2))[1]:
+        if not await is_up():
+            unsent.set()
+    return work.done()
 
 
 @asynccontextmanager
@@ -73,9 +82,5 @@ async def _using(url: str) -> AsyncIterator[None]:
         try:
             yield
         finally:
-            # Task runs and logs travel in the background. A server that has gone would be waited for without end.
-            sending = asyncio.gather(EventsWorker.drain_all(), APILogWorker.drain_all())  # type: ignore[arg-type]
-            while (await asyncio.wait([sending], timeout=2))[1]:
-                if not await is_up():
-                    unsent.set()
-                    break
+            # Task runs and logs travel in the background.
+            await while_up(asyncio.gather(EventsWorker.drain_all(), APILogWorker.drain_all()))  # type: ignore[arg-type]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,6 +19,8 @@ class ImageLimits(BaseModel):
     min_area: int = 78_400
     count: int = 16
     """The most in one request."""
+    form: Literal["assets", "state", "list", "base64"] | None = None
+    """How a service is sent them; None for its provider's own way."""
 
 
 class Limits(BaseModel):
@@ -103,6 +105,10 @@ class Decider(ABC):
     @abstractmethod
     async def decide(self, request: Request) -> Reply:
         """Try once, or raise a ModelError. Retries, validation and the limit on requests in flight are the caller's."""
+
+    def vouches_for(self, reply: Reply) -> bool:
+        """Whether a reply came from the model that `model.identity` names. If not, it is never taken from a cache."""
+        return True
 
     async def open(self) -> None:  # noqa: B027
         """Load what is slow to load. It runs while cases load, and ends before the first `decide`."""

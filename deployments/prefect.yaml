@@ -1,0 +1,36 @@
+# Deploy with:  prefect deploy --prefect-file deployments/prefect.yaml --all
+#
+# The entry points are modules of the installed package, so a worker needs no checkout. Paths are the worker's:
+# keep them absolute, or use URLs such as s3://bucket/cases. Keys never go here; see docs/nightly.md.
+name: switch-tasks
+
+# Without a pull step, Prefect would send workers to the folder that this file was deployed from.
+pull:
+  - prefect.deployments.steps.set_working_directory:
+      directory: .
+
+deployments:
+  - name: nightly
+    entrypoint: switch_flows.nightly.nightly_flow
+    work_pool: &pool
+      name: switch-tasks
+    schedules:
+      - cron: 0 2 * * *
+        timezone: UTC
+    parameters:
+      cases: [/data/cases]
+      runs: /data/runs/nightly
+      model: local
+
+  - name: on-demand
+    entrypoint: switch_flows.batch.batch_flow
+    work_pool: *pool
+    parameters:
+      cases: [/data/cases]
+      out: /data/runs/on-demand
+      model: local
+
+  # A batch whose settings name the work pool switch-tasks hands its cases to this one.
+  - name: switch-tasks
+    entrypoint: switch_flows.shard.shard_flow
+    work_pool: *pool
