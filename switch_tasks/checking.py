@@ -200,8 +200,8 @@ def _replayed(domain: Domain[Any, Any], case: CaseRef, record: CaseRecord, asked
 def _hooks(domain: Domain[Any, Any], result: Result) -> Iterator[Fault]:
     stored = Result.model_validate_json(result.model_dump_json())
     outcome = stored.outcome or {}
-    hooks = {"rows": [outcome], "value": [outcome], "changes": [outcome, outcome], "summary": [iter([stored])]}
-    for name, arguments in hooks.items():
+    hooks: dict[str, list[Any]] = {"rows": [outcome], "value": [outcome], "changes": [outcome, outcome]}
+    for name, arguments in (hooks | {"summary": [iter([stored])]}).items():
         try:
             getattr(domain, name)(*arguments)
         except Exception as error:

@@ -4,8 +4,8 @@ import click
 
 from switch_tasks.checking import MOST_STEPS, PLAYS, check
 from switch_tasks.reports import counted
+from switch_tasks.terminal import plain
 
-from ..terminal import plain
 from .options import pairs
 
 
@@ -17,7 +17,7 @@ from .options import pairs
 @click.option("--seed", default=0, show_default=True, help="The first play's seed.")
 @click.option("--max-steps", default=MOST_STEPS, type=click.IntRange(1), show_default=True, help="More is endless.")
 @click.pass_context
-def command(ctx: click.Context, domain: str, cases: tuple[str, ...], **settings: Any) -> None:
+def command(ctx: click.Context, /, domain: str, cases: tuple[str, ...], **settings: Any) -> None:
     """Test DOMAIN against the rules of the loop, by playing CASES with random answers.
 
     DOMAIN is a name, module:Class or file.py:Class. No model is asked, but the domain's transitions really run.

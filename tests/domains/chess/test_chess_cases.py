@@ -47,34 +47,10 @@ def test_a_case_as_windows_saves_it(tmp_path):
     assert (game.color, game.seed) == ("black", 7)
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                *[
-                    "1.",
-                    "e4",
-                    "e5",
-                    "Nf3",
-                    "(",
-                    ")",
-                    "{",
-                    "}",
-                    "--",
-                    "$1",
-                    ";",
-                    "*",
-                    "1-0",
-                    "Kxe9",
-                    "O-O",
-                    "\n",
-                    "\n\n",
-                ],
-                '[FEN "x"]\n',
-            ]
-        )
-    )
-)
+PGN_WORDS = ["1.", "e4", "e5", "Nf3", "Kxe9", "O-O", "--", "$1", "1-0", "\n\n", '[FEN "x"]\n', *"(){};*\n"]
+
+
+@given(st.lists(st.sampled_from(PGN_WORDS)))
 def test_any_pgn_loads_or_is_refused_clearly(tmp_path_factory, words):
     case = make_case(tmp_path_factory.mktemp("case"), "game.json", pgn="game.pgn")
     (case / "game.pgn").write_text(" ".join(words))

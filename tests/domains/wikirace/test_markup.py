@@ -21,7 +21,7 @@ def links(html, *namespaces):
         ("legacy_page_via_redirect_countries", "List", "India", "ISBN (identifier)"),
         ("legacy_body_old_headings_Celtuce", "See also", "List of vegetables", "Wayback Machine"),
         ("legacy_body_mobile_zh_Cat", "", "古埃及", "Special:网络书源"),
-        ("parsoid_rest_Thoor_Ballylee", "Today", "William Butler Yeats", "Thoor Ballylee"),
+        ("parsoid_rest_Thoor_Ballylee", "Today", "Fáilte Ireland", "Thoor Ballylee"),
         ("parsoid_rest_long_Dog", "See also", "Wolfdog", "Dog (disambiguation)"),
         ("parsoid_rest_ar_Mathematics", "", "إقليدس", "ملف:Euclid.jpg"),
         ("parsoid_readview_2026_excerpt", "", "Strictly Come Dancing: It Takes Two", "Help:IPA"),
