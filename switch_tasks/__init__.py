@@ -19,7 +19,7 @@ from .errors import (
     TooLongError,
     TransientError,
 )
-from .files import file_hash, files_below, is_leftover
+from .files import cache_folder, file_hash, files_below, is_leftover
 from .intervals import Interval, Tally, bootstrap
 from .markdown import escape_markdown, markdown_table
 from .picks import Choice, ChoiceType, Pick, join, picking
@@ -30,6 +30,7 @@ from .runs.folder import Run
 from .runs.record import CaseRecord, Result
 from .runs.trace import StepRecord, Trace
 from .tables import Row, column_name, csv_text, read_table, split_table, table_rows
+from .terminal import note, plain, print_lines, print_table
 from .text import decode, read_text
 from .training.examples import Example
 from .viewer.case import ViewedCase
@@ -89,6 +90,7 @@ __all__ = [
     "ViewerPart",
     "awaited",
     "bootstrap",
+    "cache_folder",
     "column_name",
     "compare",
     "count_tokens",
@@ -103,7 +105,11 @@ __all__ = [
     "is_leftover",
     "join",
     "markdown_table",
+    "note",
     "picking",
+    "plain",
+    "print_lines",
+    "print_table",
     "read_table",
     "read_text",
     "replay",

@@ -7,8 +7,7 @@ from dataclasses import asdict
 import click
 
 from switch_tasks import Comparison, Run, compare, csv_text
-
-from ..terminal import plain, print_table
+from switch_tasks.terminal import plain, print_table
 
 
 @click.command("compare")

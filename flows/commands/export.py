@@ -8,9 +8,9 @@ import click
 
 from switch_tasks import InputError
 from switch_tasks.reports import counted
+from switch_tasks.terminal import note
 from switch_tasks.training.examples import lessons, open_runs
 
-from ..terminal import note
 from .train import setting
 
 

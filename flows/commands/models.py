@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from switch_tasks import InputError, Limits, find_decider
-
-from ..terminal import print_table
+from switch_tasks.terminal import print_table
 
 if TYPE_CHECKING:
     from switch_tasks.deciders.service.providers import Provider

@@ -7,8 +7,7 @@ import click
 
 from switch_tasks import Result, Run, csv_text
 from switch_tasks.reports import headline, summary
-
-from ..terminal import print_lines, print_table
+from switch_tasks.terminal import print_lines, print_table
 
 
 @click.command("results")

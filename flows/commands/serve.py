@@ -8,8 +8,8 @@ import click
 from switch_tasks import InputError, find_decider
 from switch_tasks.loopback import is_loopback
 from switch_tasks.serving import KEY_VARIABLE, PORT, QUEUE
+from switch_tasks.terminal import plain
 
-from ..terminal import plain
 from .options import model_options
 
 

@@ -9,12 +9,11 @@ import click
 from pydantic import ValidationError
 
 from switch_tasks import InputError
+from switch_tasks.terminal import console, note, plain, print_table
 from switch_tasks.training.card import summary
 from switch_tasks.training.progress import Progress, occasionally
 from switch_tasks.training.settings import Settings
 from switch_tasks.training.train import train
-
-from ..terminal import console, note, plain, print_table
 
 
 def setting(name: str, type: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ..terminal import plain
+from switch_tasks.terminal import plain
 
 
 @click.command("view")
