@@ -34,3 +34,10 @@ deployments:
   - name: switch-tasks
     entrypoint: switch_flows.shard.shard_flow
     work_pool: *pool
+
+  - name: on-demand
+    entrypoint: switch_flows.training.train
+    work_pool: *pool
+    parameters:
+      runs: [/data/runs/on-demand]
+      out: /data/models/student

@@ -6,12 +6,14 @@ from datetime import UTC
 from typing import Any
 
 from prefect import State, flow, get_run_logger
-from prefect.runtime import flow_run
+from prefect.events import emit_event
+from prefect.runtime import deployment, flow_run
 
 from switch_tasks import InputError, Run
-from switch_tasks.comparing import compare
+from switch_tasks.comparing import Comparison, compare
 from switch_tasks.runs.storage import open_folder
 
+from .artifacts import publish_markdown
 from .batch import run_batch
 from .settings import Settings
 

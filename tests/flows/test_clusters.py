@@ -63,7 +63,12 @@ def s3(tmp_path):
             return probe.connect_ex(("127.0.0.1", ports["s3"])) == 0
 
     with killing(
-        start([*command, "-master.volumeSizeLimitMB=16"], env, cwd=tmp_path / "weed", stdout=subprocess.DEVNULL)
+        start(
+            [*command, "-master.volumeSizeLimitMB=16", "-master.telemetry=false", "-s3.port.iceberg=0"],
+            env,
+            cwd=tmp_path / "weed",
+            stdout=subprocess.DEVNULL,
+        )
     ):
         until(listening)
         store = s3fs.S3FileSystem(key="local", secret="local-secret", endpoint_url=url, use_listings_cache=False)
