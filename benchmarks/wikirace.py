@@ -13,9 +13,8 @@ from statistics import median
 
 import click
 
-from switch_domains.chess.case_files import write_cases
 from switch_domains.wikirace import WikiRace
-from switch_tasks import read_table, run
+from switch_tasks import read_table, run, write_cases
 
 
 @click.command(help=__doc__)

@@ -3,6 +3,7 @@
 from .answered import Answers
 from .answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from .batch import Batch
+from .case_files import NewCase, case_file, read_fields, read_json, write_cases
 from .comparing import Comparison, compare
 from .deciders import find_decider
 from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, Usage
@@ -65,6 +66,7 @@ __all__ = [
     "Limits",
     "Model",
     "ModelError",
+    "NewCase",
     "Outcome",
     "Pick",
     "Question",
@@ -91,6 +93,7 @@ __all__ = [
     "awaited",
     "bootstrap",
     "cache_folder",
+    "case_file",
     "column_name",
     "compare",
     "count_tokens",
@@ -110,6 +113,8 @@ __all__ = [
     "plain",
     "print_lines",
     "print_table",
+    "read_fields",
+    "read_json",
     "read_table",
     "read_text",
     "replay",
@@ -119,4 +124,5 @@ __all__ = [
     "similarities",
     "split_table",
     "table_rows",
+    "write_cases",
 ]

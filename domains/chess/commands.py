@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .case_files import write_cases
+from switch_tasks import write_cases
 
 
 @click.command("chess-cases")
@@ -25,7 +25,7 @@ def chess_cases(source: Path | None, out: Path, count: int | None, ply: int | No
     if "elo" in settings and settings.setdefault("opponent", "stockfish") != "stockfish":
         raise click.UsageError("--elo is the strength of --opponent stockfish.")
     if source and source.suffix.lower() == ".pgn":
-        cases = continued_games(source, ply, _skipped, **settings)
+        cases = continued_games(source, ply, **settings)
     elif ply is not None or (source and settings):
         raise click.UsageError("--ply is for a .pgn file. Puzzles take no --opponent, --color or --elo.")
     elif source or count:
@@ -33,7 +33,3 @@ def chess_cases(source: Path | None, out: Path, count: int | None, ply: int | No
     else:
         raise click.UsageError("Name a puzzle table or a .pgn file, or ask for new games with --count.")
     click.echo(f"Cases in {out}: {len(write_cases(out, islice(cases, count)))}")
-
-
-def _skipped(why: str) -> None:
-    click.echo("Skipped: " + "".join(filter(str.isprintable, why)), err=True)

@@ -11,10 +11,9 @@ import chess
 import chess.pgn
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from switch_tasks import InputError, read_text
+from switch_tasks import InputError, case_file, read_json, read_text
 
 from . import rules
-from .case_files import case_file, read_json
 from .state import Color, Game, Position
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)

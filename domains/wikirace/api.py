@@ -1,15 +1,12 @@
 """Calls to a MediaWiki API, with a User-Agent that names us, within Wikimedia's limits."""
 
 import hashlib
-import os
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import httpx
-import platformdirs
 
-from switch_tasks import SwitchTasksError
+from switch_tasks import SwitchTasksError, cache_folder
 
 from .pace import LONGEST_PAUSE, Pace
 
@@ -28,8 +25,7 @@ class Api:
     """One for all of a batch's races and languages, since the limits count for all of Wikimedia."""
 
     def __init__(self, url: str, contact: str | None, per_minute: float) -> None:
-        cache = Path(os.environ.get("SWITCH_TASKS_CACHE") or platformdirs.user_cache_dir("switch-tasks"))
-        self._pace = Pace(cache / "wikirace" / hashlib.sha256(url.encode()).hexdigest()[:16], per_minute)
+        self._pace = Pace(cache_folder(f"wiki-{hashlib.sha256(url.encode()).hexdigest()[:16]}"), per_minute)
         agent = f"switch-tasks/{version('switch-tasks')}" + (f" ({contact})" if contact else "")
         self._client = httpx.AsyncClient(headers={b"User-Agent": agent.encode()}, timeout=30)
 

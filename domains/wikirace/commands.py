@@ -7,9 +7,8 @@ from pathlib import Path
 
 import click
 
-from switch_tasks import read_table
+from switch_tasks import NewCase, read_fields, read_table, write_cases
 
-from ..chess.case_files import NewCase, validated, write_cases
 from .graph import load_graph
 from .state import RaceFile
 
@@ -21,7 +20,7 @@ def races(table: Path, out: Path, graph: Path | None = None, language: str | Non
     for row in read_table(table, ["start", "target"]):
         where = f"{table}, line {row.line}"
         ends = {end: articles.title(row[end], where) if articles else row[end] for end in ("start", "target")}
-        race = validated({**ends, "graph": relative, "language": row.get("language") or language}, RaceFile, where)
+        race = read_fields({**ends, "graph": relative, "language": row.get("language") or language}, RaceFile, where)
         yield row.get("id") or f"{race.start} to {race.target}", {"race.json": race.model_dump(exclude_defaults=True)}
 
 

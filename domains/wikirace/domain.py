@@ -16,10 +16,11 @@ from switch_tasks import (
     Result,
     ViewerPart,
     awaited,
+    case_file,
     picking,
+    read_json,
 )
 
-from ..chess.case_files import case_file, read_json
 from . import reports
 from .choices import Back, Follow, GiveUp, Layout, Open, arrived
 from .graph import graph_files, load_graph

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from sys import intern
+from unicodedata import normalize
 
-from switch_tasks import InputError, file_hash, read_table
+from switch_tasks import InputError, case_file, file_hash, read_table
 
-from ..chess.case_files import case_file
 from .state import GIVE_UP, Article, Section
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -27,8 +27,8 @@ class Graph:
         """The article that someone meant, whatever the letter case."""
         if typed in self.links:
             return typed
-        plain = typed.replace("_", " ").casefold()
-        if len(matches := [title for title in self.links if title.replace("_", " ").casefold() == plain]) == 1:
+        plain = _plain(typed)
+        if len(matches := [title for title in self.links if _plain(title) == plain]) == 1:
             return matches[0]
         close = " or ".join(map(repr, matches or get_close_matches(typed, self.links, 1)))
         raise InputError(f"{where}: the graph has no article {typed!r}." + (f" Did you mean {close}?" if close else ""))
@@ -73,6 +73,10 @@ def _read(articles: Path, links: Path, *hashes: str) -> Graph:
         targets.setdefault(source, {})[target] = None
         targets.setdefault(target, {})
     return Graph({title: list(each) for title, each in targets.items()}, sentences)
+
+
+def _plain(title: str) -> str:
+    return " ".join(normalize("NFKC", title).replace("_", " ").casefold().split())
 
 
 def _unquoted(cell: str) -> str:

@@ -16,7 +16,6 @@ LONGEST_PAUSE = 300
 
 class Pace:
     def __init__(self, folder: Path, per_minute: float) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._gap = 60 / per_minute * MARGIN
         self._queue = asyncio.Lock()
         self._slots = [folder / f"slot-{n}.lock" for n in range(AT_ONCE)]

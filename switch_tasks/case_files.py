@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from switch_tasks import InputError, read_text
+from .errors import InputError
+from .text import read_text
 
 M = TypeVar("M", bound=BaseModel)
 NewCase = tuple[str, Mapping[str, str | dict[str, Any]]]
@@ -33,10 +34,10 @@ def read_json(path: Path, model: type[M]) -> M:
         raise InputError(f"{path} is not valid JSON: {error}.") from None
     if not isinstance(fields, dict):
         raise InputError(f"{path} must hold one JSON object, with {', '.join(model.model_fields)}.")
-    return validated(fields, model, str(path))
+    return read_fields(fields, model, str(path))
 
 
-def validated(fields: Mapping[str, Any], model: type[M], where: str) -> M:
+def read_fields(fields: Mapping[str, Any], model: type[M], where: str) -> M:
     try:
         return model.model_validate({key.strip().lower(): value for key, value in fields.items() if value is not None})
     except ValidationError as error:
