@@ -63,7 +63,8 @@ def _lines(document: Document) -> Iterator[str]:
 
 def _problems(document: Document) -> Iterator[str]:
     if document.unreadable:
-        yield f"unreadable: {document.unreadable}"
+        hint = "; give it with --password" if document.unreadable == "it needs a password" else ""
+        yield f"unreadable: {document.unreadable}{hint}"
     elif not (document.blocks or document.gaps or document.attachments):
         yield "it holds no text"
     by_reason: dict[str, list[str]] = {}

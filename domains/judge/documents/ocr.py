@@ -60,6 +60,8 @@ def add_text(contents: Contents, picture_bytes: Callable[[str], bytes]) -> bool:
         results = dict(zip((p.key for p in first), pool.map(attempt, first), strict=True))
     too_many = UnreadableError(f"OCR stops after {limits.OCR_PICTURES:,} pictures")
 
+    by_page = groupby(contents.blocks, key=lambda block: block.page)
+    layers = {page: " ".join(block.text for block in group) for page, group in by_page if page}
     blocks: list[Block] = []
     done = 0
     for index, picture in enumerate(contents.pictures):
@@ -69,7 +71,8 @@ def add_text(contents: Contents, picture_bytes: Callable[[str], bytes]) -> bool:
         if picture.label not in listed:
             result = results.get(picture.key, too_many)
             if isinstance(result, list):
-                blocks += (block._replace(page=picture.page) for block in result)
+                layer = layers.get(picture.page or 0, "")  # a rendered page also shows the text that we have
+                blocks += (block._replace(page=picture.page) for block in result if block.text not in layer)
                 picture = picture._replace(ocr="text" if result else "no text")
             if isinstance(result, UnreadableError) or (picture.scan and not result):
                 reason = str(result or "OCR found no text")

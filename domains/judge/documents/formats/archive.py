@@ -22,7 +22,7 @@ def read(source: Source) -> Contents:
 def part(source: Source, key: str) -> bytes:
     member = source.archive.getinfo(key)
     if member.flag_bits & _ENCRYPTED:
-        raise UnreadableError("it needs a password")
+        raise UnreadableError("it is protected by a password; unpack it first")
     if member.file_size > limits.FILE_BYTES:
         raise too_large("is", limits.FILE_BYTES)
     return source.archive.read(member)

@@ -3,27 +3,25 @@
 import math
 import re
 import threading
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import pymupdf
 
 from .. import layout, limits
-from ..contents import Block, Contents, Gap, Picture, UnreadableError
+from ..contents import Contents, Gap, Picture, UnreadableError
 from ..source import Source, too_large
 
 _lock = threading.Lock()  # PyMuPDF is not thread-safe
 pymupdf.TOOLS.mupdf_display_errors(False)  # it would print them to standard output
 
-_SCAN_TEXT = 150  # characters: a stamp or a page number is no text layer
+_SCAN_TEXT = 150  # characters between the margins: a stamp is no text layer
 _OUTLINED_TEXT = 3000  # bytes of drawing, on a page without text
 _LEAST_PICTURE = 40  # points
 _ALL_PICTURES_UP_TO = 30  # pages; beyond, OCR of figures would take far longer than the text
 _RENDERED_SIDE = 2800  # pixels: 240 dpi on A4
 _GARBLED = re.compile("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
-_DIGITS = re.compile(r"\d+")
 
 
 def read(source: Source) -> Contents:
@@ -31,16 +29,17 @@ def read(source: Source) -> Contents:
         if not 0 < document.page_count <= limits.PAGES:
             raise UnreadableError(f"it has no pages, or more than the limit of {limits.PAGES:,}")
         contents = Contents(page_count=document.page_count)
+        seen: set[object] = set()
         for index in range(document.page_count):
             try:
-                _read_page(document[index], index + 1, contents)
+                _read_page(document[index], index + 1, contents, seen)
             except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
                 contents.gaps.append(Gap(f"page {index + 1}", "it is damaged", index + 1))
         if document.is_repaired and b"%%EOF" not in source.data[-2048:]:
             contents.gaps.append(Gap("the end of the file", "it is missing"))
         for index in range(document.embfile_count()):
             contents.attachments.append((document.embfile_info(index)["filename"], f"file {index}"))
-    _mark_margins(contents.blocks, contents.page_count or 0)
+    layout.mark_margins(contents.blocks, contents.page_count or 0)
     return contents
 
 
@@ -80,19 +79,22 @@ def _opened(source: Source) -> Iterator[Any]:
         pymupdf.TOOLS.reset_mupdf_warnings()  # they pile up in memory
 
 
-def _read_page(page: Any, number: int, contents: Contents) -> None:
-    blocks = layout.page_blocks(_lines(page), number)
+def _read_page(page: Any, number: int, contents: Contents, seen: set[object]) -> None:
+    lines = _lines(page)
+    blocks = layout.page_blocks(lines, number)
     text = " ".join(block.text for block in blocks)
     boxes = _picture_boxes(page)
-    if _is_scan(page, text, boxes):
+    if _is_scan(page, text, lines, boxes):
         label = f"page {number}"
         contents.pictures.append(Picture(label, number, label, len(contents.blocks), scan=True))
         contents.blocks += [block for block in blocks if not _GARBLED.search(block.text)]
     else:
         contents.blocks += blocks
-        for box in boxes:
-            if _covers(box, page) > 0.9:  # a background, or a scan under its own text layer
+        for box, identity in boxes.items():
+            # Not a background, a scan under its own text layer, or the same logo again.
+            if _covers(box, page) > 0.9 or (box, identity) in seen:
                 continue
+            seen.add((box, identity))
             contents.add_picture(f"page {number} {' '.join(map(str, box))}", number)
             if (contents.page_count or 0) > _ALL_PICTURES_UP_TO:
                 reason = "in a long PDF, OCR reads a figure only on request"
@@ -128,25 +130,29 @@ def _joined(spans: list[dict[str, Any]]) -> str:
     return text
 
 
-def _picture_boxes(page: Any) -> list[layout.Box]:
-    if not page.get_images():
-        return []
-    boxes = dict.fromkeys(tuple(map(round, image["bbox"])) for image in page.get_image_info())
-    visible = (pymupdf.Rect(box) & (page.rect * page.derotation_matrix) for box in boxes)
-    return [tuple(box) for box in visible if min(box.width, box.height) >= _LEAST_PICTURE]
+def _picture_boxes(page: Any) -> dict[layout.Box, object]:
+    """Where the pictures are, and what tells each from others without decoding it."""
+    if not (objects := tuple(image[0] for image in page.get_images())):
+        return {}
+    whole = page.rect * page.derotation_matrix
+    placed = ((pymupdf.Rect(image["bbox"]) & whole, image["size"]) for image in page.get_image_info())
+    return {tuple(box.round()): (objects, size) for box, size in placed if min(box.width, box.height) >= _LEAST_PICTURE}
 
 
 def _covers(box: layout.Box, page: Any) -> float:
     return float((box[2] - box[0]) * (box[3] - box[1]) / math.prod(page.rect[2:]))
 
 
-def _is_scan(page: Any, text: str, pictures: list[layout.Box]) -> bool:
+def _is_scan(page: Any, text: str, lines: list[layout.Line], pictures: Iterable[layout.Box]) -> bool:
     """Whether the page shows words that its text layer lacks."""
     if not text:
         return bool(page.get_image_info()) or len(page.read_contents()) > _OUTLINED_TEXT
     if len(_GARBLED.findall(text, 0, 300)) > min(len(text), 300) / 3:
         return True
-    return len(text) < _SCAN_TEXT and sum(_covers(box, page) for box in pictures) > 0.6
+    if sum(_covers(box, page) for box in pictures) < 0.6:
+        return False
+    height = page.rect.height
+    return sum(len(line[4]) for line in lines if 0.1 * height < abs(line[1]) < 0.88 * height) < _SCAN_TEXT
 
 
 def _notes(page: Any, text: str) -> Iterator[str]:
@@ -163,18 +169,3 @@ def _notes(page: Any, text: str) -> Iterator[str]:
             yield f"Form field {name}: {'not ' if value in ('Off', '', False) else ''}ticked"
         elif value and " ".join(str(value).split()) not in text:
             yield f"Form field {name}: {value}"
-
-
-def _mark_margins(blocks: list[Block], page_count: int) -> None:
-    """Marks what repeats, but for its numbers, at the start or end of most pages."""
-    last = len(blocks) - 1
-    edges = {
-        index: _DIGITS.sub("#", block.text)
-        for index, block in enumerate(blocks)
-        if blocks[max(index - 2, 0)].page != blocks[min(index + 2, last)].page or not 1 < index < last - 1
-        if len(block.text) < 200 and not block.header
-    }
-    counts = Counter(edges.values())
-    for index, shape in edges.items():
-        if counts[shape] >= max(4, page_count / 2):
-            blocks[index] = Block(blocks[index].text, blocks[index].page, "margin")

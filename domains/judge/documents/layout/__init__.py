@@ -2,5 +2,6 @@
 
 from .blocks import page_blocks
 from .lines import Box, Line, upright
+from .margins import mark_margins
 
-__all__ = ["Box", "Line", "page_blocks", "upright"]
+__all__ = ["Box", "Line", "mark_margins", "page_blocks", "upright"]

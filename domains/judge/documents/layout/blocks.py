@@ -10,6 +10,7 @@ from .pieces import MARKER, with_pieces_joined
 _STARTS_ITEM = re.compile(MARKER + r"\s").match
 _TALLEST_CELL = 15  # lines; anything taller is a column of the page
 _LONGEST_HEADING = 120
+_FULL_LINE = 60  # characters
 
 Paragraph = list[Line]
 
@@ -50,10 +51,12 @@ def _paragraphs(lines: list[Line]) -> list[Paragraph]:
             # A sentence may run on at the top of the next column.
             goes_on = y1 < top and x0 > right and len(text) > 30 and len(new_text) > 30
             goes_on = goes_on and new_text[0].islower() and text[-1] not in ".!?"
-        elif new_text[0].islower() and text[-1] not in ".!?:;":
-            goes_on = y0 - bottom < 1.6 * height
+        elif text[-1] not in ".!?:;" and (new_text[0].islower() or _runs_on(text, new_text, right - x1, height)):
+            goes_on = y0 - bottom < (2.5 if len(text) > _FULL_LINE else 1.6) * height
+            goes_on = goes_on and (new_bold == bold or new_text[0].islower())
         else:
-            ended = text[-1] in ".!?:;" and (right < x1 - 4 * height or _STARTS_ITEM(new_text))
+            short_by = (x1 - right) / height
+            ended = short_by > 10 or (text[-1] in ".!?:;" and (short_by > 4 or _STARTS_ITEM(new_text)))
             goes_on = new_block == block and new_bold == bold and not ended and new_text[0] != "•"
         if goes_on:
             paragraphs[-1].append(line)
@@ -61,6 +64,12 @@ def _paragraphs(lines: list[Line]) -> list[Paragraph]:
             paragraphs.append([line])
         left, top, right, bottom, text, size, bold, block = line
     return paragraphs
+
+
+def _runs_on(text: str, following: str, longer_by: float, height: float) -> bool:
+    """Whether a full line of prose goes on with a name. Widely spaced lines are stored as paragraphs."""
+    is_full = len(text) > _FULL_LINE and longer_by > -4 * height and (text[-1].islower() or text[-1] == ",")
+    return is_full and text.rpartition(" ")[2].islower() and following[0].isalpha() and not _STARTS_ITEM(following)
 
 
 def _rows(paragraphs: list[Paragraph]) -> list[list[Paragraph]]:
@@ -88,7 +97,8 @@ def _text(paragraph: Paragraph, page: list[Line]) -> str:
     parts = [line[4] for line in paragraph]
     for index, part in enumerate(parts[:-1]):
         if part[-1] not in "-\xad‐" or not part[-2:-1].isalnum():
-            parts[index] = part + " "
+            is_unspaced = "\u3000" <= part[-1] <= "\u9fff"  # Chinese and Japanese
+            parts[index] = part if is_unspaced else part + " "
         elif _is_split_word(part, parts[index + 1], page):
             parts[index] = part[:-1]
     return tidy("".join(parts))

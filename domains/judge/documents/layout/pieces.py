@@ -39,6 +39,9 @@ def _joined(level: list[Line], *, is_prose: bool) -> list[Line]:
     for piece in level[1:]:
         last, text = cells[-1], piece[4]
         gap = (piece[0] - last[2]) / (last[3] - last[1])
+        if last[4].endswith(" $") and is_amount(text):  # set closer to the column before than to its own figure
+            cells[-1:] = [(*last[:4], last[4][:-2].rstrip(), *last[5:]), (*piece[:4], "$" + text, *piece[5:])]
+            continue
         if last[4] in "$€£" or text in (")", "%", ")%"):
             text = last[4] + text
         elif (
