@@ -7,7 +7,7 @@ from .case_files import NewCase, case_file, read_fields, read_json, write_cases
 from .comparing import Comparison, compare
 from .deciders import find_decider
 from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, Usage
-from .deciders.local import has_local_extra, sentences, similarities
+from .deciders.local import has_local_extra, sentences, similarities, statements_in
 from .domain import Change, Domain, Outcome, Questions, awaited
 from .errors import (
     AccessError,
@@ -123,6 +123,7 @@ __all__ = [
     "sentences",
     "similarities",
     "split_table",
+    "statements_in",
     "table_rows",
     "write_cases",
 ]

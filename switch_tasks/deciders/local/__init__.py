@@ -3,6 +3,6 @@
 from .decider import LocalDecider
 from .hub import has_local_extra
 from .models import similarities
-from .statements import sentences
+from .statements import sentences, statements_in
 
-__all__ = ["LocalDecider", "has_local_extra", "sentences", "similarities"]
+__all__ = ["LocalDecider", "has_local_extra", "sentences", "similarities", "statements_in"]

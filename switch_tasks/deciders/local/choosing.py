@@ -5,7 +5,7 @@ import re
 from .grading import NOTHING, TEMPERATURE, Grader
 from .models import embedder, similarities
 from .premises import State
-from .statements import requirements
+from .statements import statements_in
 
 SHARPNESS = 20.0
 """Turns cosines into log-odds."""
@@ -29,7 +29,7 @@ async def option_scores(grader: Grader, state: State, question: str, options: di
 async def _by_support(grader: Grader, fields: list[list[str]], claim: str) -> list[float]:
     """For options that are parts of the state: how far each bears the claim out."""
     paragraphs = [text for field in fields for text in field]
-    odds = dict(zip(paragraphs, await grader.screen(paragraphs, requirements(claim)[0]), strict=True))
+    odds = dict(zip(paragraphs, await grader.screen(paragraphs, statements_in(claim)[0]), strict=True))
     return [max(odds[text] for text in field) / TEMPERATURE for field in fields]
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from .models import Scorer
-from .statements import requirements
+from .statements import statements_in
 
 REREAD = 2
 """How many paragraphs the large model reads."""
@@ -38,7 +38,7 @@ class Grader:
         """That the paragraphs bear out everything that `text` says or asks."""
         if not paragraphs:
             return NOTHING
-        return min([await self._requirement(paragraphs, wordings) for wordings in requirements(text)]) / TEMPERATURE
+        return min([await self._requirement(paragraphs, wordings) for wordings in statements_in(text)]) / TEMPERATURE
 
     async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
         """A quick figure for each paragraph."""

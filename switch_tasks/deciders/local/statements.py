@@ -37,7 +37,7 @@ def sentences(text: str) -> list[str]:
     return [sentence for line in text.splitlines() for sentence in _SENTENCE_END.split(line.strip()) if sentence]
 
 
-def requirements(text: str) -> list[list[str]]:
+def statements_in(text: str) -> list[list[str]]:
     """What must all be true, each in one wording or more. Sentences that only give examples ask for nothing."""
     found: list[list[str]] = []
     for sentence in sentences(" ".join(text.split())):
