@@ -60,7 +60,8 @@ class Follow(ChoiceType[Race, Trail]):
         self._layout = layout
 
     def offer(self, case: Race, state: Trail) -> Iterator[Choice]:
-        return (Choice(link) for link in self._layout.links(state))
+        for link in self._layout.links(state):
+            yield Choice(link, f"The target. {state.about}".strip() if link == state.target else "")
 
     async def take(self, case: Race, state: Trail, choice: Choice) -> Trail:
         link, article = choice.key, await case.source.article(choice.key)

@@ -80,19 +80,21 @@ class WikiRace(Domain[Race, Trail]):
             raise InputError(f"There is no article {case.target!r}. Correct the target in race.json.")
         if (article := await case.source.article(case.start)) is None:
             raise InputError(f"There is no article {case.start!r}. Correct the start in race.json.")
-        return arrived(Trail(target=target[0], about=target[1][:ABOUT], path=[], sections=[]), article)
+        kind, about = target.kind[:ABOUT], target.sentences[:ABOUT]
+        return arrived(Trail(target=target.title, kind=kind, about=about, path=[], sections=[]), article)
 
     def questions(self, case: Race, state: Trail) -> Questions:
         if state.reached or state.gave_up or state.hops >= self.options.max_hops:
             return {}
         choices = list(self._steps.offer(case, state))
-        instructions = f"Which link leads towards {state.target}? {state.about}".strip()
+        kind = f" ({state.kind})" if state.kind else ""
+        instructions = f"Which article is closest to {state.target}{kind}? {state.about}".strip()
         # At a dead end only giving up is left, and the model did not choose that.
         return {"next": picking(instructions, choices, keep_all=True)} if len(choices) > 1 else {}
 
     def view(self, case: Race, state: Trail, asked: list[str], budget: Budget) -> Any:
         shown = {
-            "goal": "Reach the target article in as few links as you can.",
+            "goal": "Follow links to reach the target article, in as few as you can.",
             "target": state.target,
             "about the target": state.about,
             "current article": state.path[-1],

@@ -9,9 +9,9 @@ from pathlib import Path
 from sys import intern
 from unicodedata import normalize
 
-from switch_tasks import InputError, case_file, file_hash, read_table
+from switch_tasks import InputError, Row, case_file, file_hash, read_table
 
-from .state import GIVE_UP, Article, Section
+from .state import GIVE_UP, Article, Introduction, Section
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _loading = threading.Lock()
@@ -21,7 +21,7 @@ _loading = threading.Lock()
 class Graph:
     links: dict[str, list[str]]
     """Every article is a key."""
-    sentences: dict[str, str]
+    introductions: dict[str, Introduction]
 
     def title(self, typed: str, where: str) -> str:
         """The article that someone meant, whatever the letter case."""
@@ -36,8 +36,8 @@ class Graph:
     async def article(self, title: str) -> Article:
         return Article(title, [Section(title="", links=self.links[title])])
 
-    async def introduction(self, title: str) -> tuple[str, str]:
-        return title, self.sentences.get(title, "")
+    async def introduction(self, title: str) -> Introduction:
+        return self.introductions.get(title) or Introduction(title, "", "")
 
     def url(self, title: str) -> None:
         return None
@@ -63,16 +63,21 @@ def _table_file(folder: Path, name: str) -> Path:
 
 @lru_cache(maxsize=4)
 def _read(articles: Path, links: Path, *hashes: str) -> Graph:
-    rows = read_table(articles, ["title"], quoted=False)
-    sentences = {_unquoted(row["title"]): _unquoted(row.get("firstsentences", "")) for row in rows}
-    targets: dict[str, dict[str, None]] = {title: {} for title in sentences}
+    introductions = {each.title: each for each in map(_introduction, read_table(articles, ["title"], quoted=False))}
+    targets: dict[str, dict[str, None]] = {title: {} for title in introductions}
     for row in read_table(links, ["source", "target"], quoted=False):
         source, target = intern(_unquoted(row["source"])), intern(_unquoted(row["target"]))
         if not (source and target) or target == GIVE_UP:
             raise InputError(f"{links}, line {row.line}: {source!r} to {target!r} is not a link between two titles.")
         targets.setdefault(source, {})[target] = None
         targets.setdefault(target, {})
-    return Graph({title: list(each) for title, each in targets.items()}, sentences)
+    return Graph({title: list(each) for title, each in targets.items()}, introductions)
+
+
+def _introduction(row: Row) -> Introduction:
+    title, categories, sentences = (_unquoted(row.get(name, "")) for name in ("title", "categories", "firstsentences"))
+    narrowest = (path.rpartition(".")[2].replace("_", " ").strip() for path in categories.split(";"))
+    return Introduction(title, ", ".join(dict.fromkeys(filter(None, narrowest))), sentences)
 
 
 def _plain(title: str) -> str:

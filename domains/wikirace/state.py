@@ -1,7 +1,7 @@
 """What a race is, and where it stands."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -31,13 +31,20 @@ class Article:
     disambiguation: bool = False
 
 
+class Introduction(NamedTuple):
+    title: str
+    """After redirects."""
+    kind: str
+    """A few words, such as its categories."""
+    sentences: str
+
+
 class Source(Protocol):
     """Where articles come from. A replay asks it for none."""
 
     async def article(self, title: str) -> Article | None: ...
 
-    async def introduction(self, title: str) -> tuple[str, str] | None:
-        """An article's title after redirects, and its first sentences."""
+    async def introduction(self, title: str) -> Introduction | None: ...
 
     def url(self, title: str) -> str | None: ...
 
@@ -52,6 +59,7 @@ class Race:
 class Trail(BaseModel):
     target: str
     """After redirects, as are the titles in `path`."""
+    kind: str = ""
     about: str
     path: list[str]
     sections: list[Section]

@@ -9,13 +9,14 @@ from urllib.parse import quote, urlsplit
 from switch_tasks import InputError
 
 from .options import Options
-from .state import Article
+from .state import Article, Introduction
 
 if TYPE_CHECKING:
     from .api import Api
 
 T = TypeVar("T")
 REMEMBERED = 512
+INTRODUCTION = "extracts|description|pageprops"
 
 
 class Session:
@@ -61,7 +62,7 @@ class Wikipedia:
     async def article(self, title: str) -> Article | None:
         return await self._session.once((self._url, "article", title), lambda: self._article(title))
 
-    async def introduction(self, title: str) -> tuple[str, str] | None:
+    async def introduction(self, title: str) -> Introduction | None:
         return await self._session.once((self._url, "introduction", title), lambda: self._introduction(title))
 
     def url(self, title: str) -> str:
@@ -76,15 +77,16 @@ class Wikipedia:
         found = await asyncio.to_thread(sections, page["text"], self._hosts, namespaces)
         return Article(page["title"], found, "disambiguation" in page.get("properties", {}))
 
-    async def _introduction(self, title: str) -> tuple[str, str] | None:
+    async def _introduction(self, title: str) -> Introduction | None:
         extract: dict[str, str | int] = {"exintro": 1, "explaintext": 1, "exsentences": 2}
-        found = await self._call("query", titles=title, redirects=1, prop="extracts|pageprops", **extract) or {}
+        found = await self._call("query", titles=title, redirects=1, prop=INTRODUCTION, **extract) or {}
         pages = found.get("pages", [])
         if len(pages) != 1 or "missing" in pages[0] or "invalid" in pages[0]:
             return None
         if "disambiguation" in pages[0].get("pageprops", {}):
             raise InputError(f"{title!r} is a disambiguation page. Make one of its articles the target in race.json.")
-        return pages[0]["title"], " ".join(pages[0].get("extract", "").split())
+        sentences = " ".join(pages[0].get("extract", "").split())
+        return Introduction(pages[0]["title"], pages[0].get("description", ""), sentences)
 
     async def _namespaces(self) -> set[str]:
         found = await self._call("query", meta="siteinfo", siprop="namespaces|namespacealiases") or {}

@@ -29,7 +29,9 @@ def test_a_race_is_reached_and_replays(honey, tmp_path):
     result = only_result(run(honey, out=tmp_path / "run", model=model))
     path = ["Honey", "Bee", "Sun", "Earth", "Moon"]
     assert result.outcome == {"result": "reached", "hops": 4, "target": "Moon", "path": path}
-    assert offered(model) == {"Moon": None, "Ocean": None, "Gravity": None, "[give up]": "Give up and lose the race"}
+    options = offered(model)
+    assert options.pop("Moon").startswith("The target. The Moon is")
+    assert options == {"Ocean": None, "Gravity": None, "[give up]": "Give up and lose the race"}
     view = model.requests[-1].state
     assert (view["path"], view["last step"]) == (path[:-1], "Followed the link Earth from Sun.")
     assert "natural satellite" in view["about the target"]
@@ -76,10 +78,12 @@ def test_a_graph_is_read_once_and_its_change_makes_results_stale(tmp_path):
 
 
 def test_a_graph_as_a_spreadsheet_saves_it(tmp_path):
-    (tmp_path / "Articles.TSV").write_bytes('Title\tFirst sentences\r\n"Café, Le"\t"A ""bar""."\r\n'.encode("utf-16"))
+    articles = 'Title\tFirst sentences\tCategories\r\n"Café, Le"\t"A ""bar""."\tFood.Hot_drinks;Paris\r\n'
+    (tmp_path / "Articles.TSV").write_bytes(articles.encode("utf-16"))
     (tmp_path / "links.tsv.gz").write_bytes(gzip.compress('Source\tTarget\n\n"Weird" Al\tCafé, Le\n'.encode()))
     graph = load_graph(tmp_path)
-    assert (graph.links, graph.sentences) == ({"Café, Le": [], '"Weird" Al': ["Café, Le"]}, {"Café, Le": 'A "bar".'})
+    assert graph.links == {"Café, Le": [], '"Weird" Al': ["Café, Le"]}
+    assert graph.introductions == {"Café, Le": ("Café, Le", "Hot drinks, Paris", 'A "bar".')}
 
 
 @pytest.mark.parametrize(
