@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 from glob import glob
+from pathlib import Path
 
 import pytest
 from processes import PROGRAM, call, free_port, kill_tree, killing, prefect_up, start, until, walk_command
@@ -18,7 +19,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 def program(name, *elsewhere):
     if found := shutil.which(name) or next((path for pattern in elsewhere for path in glob(pattern)), None):
-        return found
+        return os.path.realpath(found)
     pytest.skip(f"{name} is not installed")
 
 
@@ -31,8 +32,8 @@ def postgres():
         call([initdb, "-D", "data", "-U", "prefect", "-A", "trust", "-E", "UTF8"], cwd=folder, **user)
         server = [initdb.replace("initdb", "postgres"), "-D", "data", "-p", port, "-h", "127.0.0.1", "-k", folder]
         with killing(start(server, cwd=folder, stdout=subprocess.DEVNULL, **user)):
-            ready = [initdb.replace("initdb", "pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(port)]
-            until(lambda: subprocess.call(ready) == 0)
+            status = Path(folder, "data/postmaster.pid")
+            until(lambda: status.exists() and "ready" in status.read_text())
             yield f"postgresql+asyncpg://prefect@127.0.0.1:{port}/postgres"
 
 
