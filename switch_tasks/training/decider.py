@@ -1,15 +1,14 @@
 """The decider for a folder that `train` wrote."""
 
 import asyncio
-import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..answers import Answer
 from ..deciders.base import Decider, Model, Reply, Request
+from ..deciders.local.hub import require_local_extra
 from ..errors import ModelError
 from ..views import count_tokens
-from .folder import Trained, require_torch
+from .folder import Trained
 
 if TYPE_CHECKING:
     from .student import Student
@@ -17,11 +16,10 @@ if TYPE_CHECKING:
 
 class TrainedDecider(Decider):
     def __init__(self, folder: Path) -> None:
-        require_torch()
+        require_local_extra()
         self._folder, self._trained = folder.resolve(), Trained.read(folder)
         self.model = Model(id=f"local/{self._folder}", identity=self._trained.identity, limits=self._trained.limits)
         self._student: Student | None = None
-        self._busy = threading.Lock()
 
     async def open(self) -> None:
         self._student = self._student or await asyncio.to_thread(self._load)
@@ -29,7 +27,8 @@ class TrainedDecider(Decider):
     async def decide(self, request: Request) -> Reply:
         if request.images:
             raise ModelError(f"{self.model.id} reads no images.")
-        answers = await asyncio.to_thread(self._answer, request)
+        assert self._student
+        answers = await self._student.answer(request)
         version = f"{self._folder.name}@{self._trained.identity[:12]}"
         return Reply(answers, version, count_tokens([request.state, request.questions]))
 
@@ -37,8 +36,3 @@ class TrainedDecider(Decider):
         from .student import Student
 
         return Student(self._folder, self._trained.temperatures)
-
-    def _answer(self, request: Request) -> dict[str, Answer]:
-        assert self._student
-        with self._busy:
-            return self._student.answer(request)

@@ -1,70 +1,49 @@
-"""The pretrained part of a student: from texts of any length to vectors."""
+"""The pretrained part of a student, in the form that can be tuned and saved. `Embedder` runs it when it is frozen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+import transformers
 from torch import Tensor, nn
 from torch.nn.functional import normalize
-from transformers import AutoModel, AutoTokenizer
 
+from ..deciders.local.networks import WINDOW, device_and_type
 from ..errors import InputError
 
-WINDOW = 256
-BATCH_TOKENS = 2048
-
-Windows = list[list[int]]
-"""A text's tokens, in as many windows as it takes to hold them all."""
+GROUP = 16
+"""Windows of like length that are padded and run together."""
 
 
 class Encoder(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
+        transformers.logging.disable_progress_bar()
+        transformers.logging.set_verbosity_error()
         try:
-            self.tokenizer = AutoTokenizer.from_pretrained(name)
-            self.model = AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+            self.model = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         except (OSError, ValueError) as error:
-            raise InputError(f"The model {name} could not be loaded: {error}") from None
-        self.size: int = self.model.config.hidden_size
-        self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"--base {name} could not be loaded. {cause}") from None
+        config = self.model.config
+        if config.is_encoder_decoder or self.tokenizer.pad_token is None or config.max_position_embeddings < WINDOW:
+            raise InputError(f"--base {name} is not a text encoder for {WINDOW} tokens. Name one of BERT's kind.")
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def tokenize(self, texts: list[str]) -> list[Windows]:
-        window = min(WINDOW, self.tokenizer.model_max_length)
-        encoded = self.tokenizer(texts, truncation=True, max_length=window, return_overflowing_tokens=True)
-        tokenized: list[Windows] = [[] for _ in texts]
-        for owner, ids in zip(encoded["overflow_to_sample_mapping"], encoded["input_ids"], strict=True):
-            tokenized[owner].append(ids)
-        return tokenized
-
-    def forward(self, texts: Sequence[Windows]) -> Tensor:
-        """The mean over all of each text's tokens, scaled to length 1."""
-        device = self.model.device
-        sums = torch.zeros(len(texts), self.size, device=device)
-        for batch in _batches([(owner, window) for owner, windows in enumerate(texts) for window in windows]):
-            owners, windows = zip(*batch, strict=True)
-            width, pad = len(windows[-1]), self.tokenizer.pad_token_id or 0
-            ids = torch.tensor([window + [pad] * (width - len(window)) for window in windows], device=device)
-            mask = torch.arange(width, device=device) < torch.tensor([[len(w)] for w in windows], device=device)
-            with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
-                hidden = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
-            sums = sums.index_add(0, torch.tensor(owners, device=device), (hidden.float() * mask[..., None]).sum(1))
+    def forward(self, texts: Sequence[str]) -> Tensor:
+        """The mean of each text's tokens, over as many windows as it takes, scaled to length 1."""
+        cut = self.tokenizer(list(texts), truncation=True, max_length=WINDOW, return_overflowing_tokens=True)
+        windows = sorted(zip(cut["input_ids"], cut["overflow_to_sample_mapping"], strict=True), key=lambda w: len(w[0]))
+        device, dtype = self.model.device, device_and_type()[1]
+        sums = torch.zeros(len(texts), self.model.config.hidden_size, device=device)
+        for start in range(0, len(windows), GROUP):
+            ids, owners = zip(*windows[start : start + GROUP], strict=True)
+            batch = self.tokenizer.pad({"input_ids": list(ids)}, return_tensors="pt").to(device)
+            with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
+                hidden = self.model(**batch).last_hidden_state.float() * batch["attention_mask"][..., None]
+            sums = sums.index_add(0, torch.tensor(owners, device=device), hidden.sum(1))
         return normalize(sums)
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    return torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-
-
-def _batches(windows: list[tuple[int, list[int]]]) -> Iterator[list[tuple[int, list[int]]]]:
-    """Shortest first, so that little is padded."""
-    batch: list[tuple[int, list[int]]] = []
-    for owner, window in sorted(windows, key=lambda pair: len(pair[1])):
-        if batch and (len(window) * len(batch) > BATCH_TOKENS or len(window) > 2 * len(batch[0][1]) + 8):
-            yield batch
-            batch = []
-        batch.append((owner, window))
-    yield batch

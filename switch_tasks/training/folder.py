@@ -4,7 +4,6 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -97,11 +96,6 @@ class Trained(BaseModel):
         return trained
 
 
-def require_torch() -> None:
-    if not all(map(find_spec, ["torch", "transformers", "accelerate"])):
-        raise InputError("Training and trained models need the local extra: pip install 'switch-tasks[local]'.")
-
-
 def check_place(out: Path, replace: bool) -> None:
     if (out / TRAINED_MARK).is_file():
         if not replace:
@@ -131,7 +125,12 @@ def workshop(out: Path, plan: str, replace: bool) -> Iterator[Path]:
             )
         (work / "plan").write_text(plan)
         shutil.rmtree(work / "model", ignore_errors=True)
-        yield work
+        try:
+            yield work
+        except BaseException:
+            if not any(work.glob("*/checkpoint-*")):
+                shutil.rmtree(work, ignore_errors=True)
+            raise
         check_place(out, replace)
         if out.exists():
             out.rename(work / "replaced")

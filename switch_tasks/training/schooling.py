@@ -1,63 +1,71 @@
 """From a corpus to a student: encode each text once, teach the head, then perhaps tune the encoder too."""
 
 import copy
+import shutil
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import save_file
-from torch import Tensor
 from transformers import set_seed
 
+from ..deciders.local.hub import Weights
+from ..deciders.local.networks import Embedder, Vector
 from .batches import Texts
 from .corpus import PARTS, Corpus
 from .encoder import Encoder
 from .examples import shares
 from .folder import Scores
 from .head import HEAD_FILE, Head
-from .learning import HEAD_RATE, learn
+from .learning import Stage
 from .measures import probabilities, scores, temperatures
-from .network import Network
+from .network import Network, whole_tokenizer
 from .progress import Progress
 from .settings import Settings
 
-BATCH, OPTIONS, FEWEST_STEPS = 32, 48, 200
-TUNING_BATCH, TUNING_OPTIONS, GPU_TUNING_STEPS = 8, 8, 1000
-CHUNK = 2048
+TRAINING = Stage("Training", steps=200, batch_size=32, options=48, head_rate=2e-3)
+"""Its steps are the fewest that are taken, however few the examples."""
+TUNING = Stage("Tuning", steps=1000, batch_size=8, options=8, head_rate=2e-4)
+CHUNK = 1024
 
 
 class Schooling:
+    """Keeps the best encoder so far in `work/model`."""
+
     def __init__(self, corpus: Corpus, settings: Settings, work: Path, progress: Progress) -> None:
         self._settings, self._work, self._progress = settings, work, progress
-        self._examples = {part: corpus.examples(part) for part in PARTS}
-        texts = Texts()
+        self._examples, texts = {part: corpus.examples(part) for part in PARTS}, Texts()
         self._rows = {
             part: [texts.row(e.state, e.question, shares(e.answer)) for e in examples]
             for part, examples in self._examples.items()
         }
         set_seed(settings.seed)
         self._encoder = Encoder(settings.base)
-        self._windows = self._encoder.tokenize(texts.all())
-        self._network = self._frozen(Head(self._encoder.size), self._encoder, "Encoding")
+        self._encoder.save(work / "model")
+        self._texts, self._tokenizer = texts.all(), whole_tokenizer(work / "model")
+        self._network = self._frozen(Head(self._encoder.model.config.hidden_size), work / "model", "Encoding")
         self.encoder_tuned = False
 
     def teach(self) -> None:
-        steps = max(FEWEST_STEPS, ceil(self._settings.epochs * len(self._rows["training"]) / BATCH))
-        self._learn("Training", self._network, steps, BATCH, OPTIONS, HEAD_RATE)
+        steps = ceil(self._settings.epochs * len(self._rows["training"]) / TRAINING.batch_size)
+        self._learn(replace(TRAINING, steps=max(steps, TRAINING.steps)), self._network)
 
     def tune(self) -> None:
         """The tuned encoder is kept only if it does better on the validation cases."""
-        steps = self._settings.tune_steps
-        if not (steps := GPU_TUNING_STEPS * torch.cuda.is_available() if steps is None else steps):
+        if (steps := self._settings.tune_steps) is None:
+            steps = TUNING.steps if torch.cuda.is_available() else 0
+        if not steps:
             return
-        head, encoder = copy.deepcopy(self._network.head), copy.deepcopy(self._encoder)
-        self._learn(
-            "Tuning", Network(head, self._windows, encoder), steps, TUNING_BATCH, TUNING_OPTIONS, HEAD_RATE / 10
-        )
-        tuned = self._frozen(head, encoder, "Encoding again")
+        head, folder = copy.deepcopy(self._network.head), self._work / "tuned"
+        self._learn(replace(TUNING, steps=steps), Network(head, self._texts, self._tokenizer, self._encoder))
+        self._encoder.save(folder)
+        tuned = self._frozen(head, folder, "Encoding again")
         after, before = (self._scores("", network, "validation").log_loss or 0 for network in (tuned, self._network))
         if after < before:
-            self._network, self._encoder, self.encoder_tuned = tuned, encoder, True
+            shutil.copytree(folder, self._work / "model", dirs_exist_ok=True)
+            self._network, self.encoder_tuned = tuned, True
 
     def test(self, name: str) -> Scores:
         return self._scores(name, self._network, "test")
@@ -65,31 +73,19 @@ class Schooling:
     def temperatures(self) -> dict[str, float]:
         return self._temperatures(self._network)
 
-    def save(self, folder: Path) -> None:
-        self._encoder.save(folder)
-        save_file(self._network.head.state_dict(), folder / HEAD_FILE)
+    def save_head(self) -> None:
+        save_file(self._network.head.state_dict(), self._work / "model" / HEAD_FILE)
 
-    def _learn(self, stage: str, network: Network, steps: int, batch: int, options: int, rate: float) -> None:
-        learn(
-            network,
-            self._rows["training"],
-            self._rows["validation"],
-            self._work / stage.lower(),
-            steps=steps,
-            batch_size=batch,
-            options=options,
-            head_rate=rate,
-            seed=self._settings.seed,
-            on_step=lambda done: self._progress(stage, done, steps),
-        )
+    def _learn(self, stage: Stage, network: Network) -> None:
+        rows, folder = self._rows, self._work / stage.name.lower()
+        stage.run(network, rows["training"], rows["validation"], folder, self._settings.seed, self._progress)
 
-    @torch.no_grad()
-    def _frozen(self, head: Head, encoder: Encoder, stage: str) -> Network:
-        chunks = list[Tensor]()
-        for start in range(0, len(self._windows), CHUNK):
-            chunks.append(encoder.eval()(self._windows[start : start + CHUNK]).cpu())
-            self._progress(stage, start + len(chunks[-1]), len(self._windows))
-        return Network(head.to(encoder.model.device), self._windows, torch.cat(chunks))
+    def _frozen(self, head: Head, encoder: Path, stage: str) -> Network:
+        embed, vectors = Embedder(Weights(str(encoder))), list[Vector]()
+        for start in range(0, len(self._texts), CHUNK):
+            vectors += embed(self._texts[start : start + CHUNK])
+            self._progress(stage, len(vectors), len(self._texts))
+        return Network(head, self._texts, self._tokenizer, torch.from_numpy(np.stack(vectors)))
 
     def _temperatures(self, network: Network) -> dict[str, float]:
         return temperatures(self._examples["validation"], network.logits(self._rows["validation"]))

@@ -1,53 +1,43 @@
 """A trained model, loaded and ready to answer."""
 
+import asyncio
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import load_file
-from torch import Tensor
 
 from ..answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from ..deciders.base import Request
+from ..deciders.local.batching import Batched
+from ..deciders.local.hub import Weights
+from ..deciders.local.networks import Embedder, Vector
 from ..questions import BoolQuestion, ChoiceQuestion, Question
-from .batches import Texts
-from .encoder import Encoder, Windows
+from .batches import Row, Texts
 from .head import HEAD_FILE, Head
 from .measures import probabilities
-from .network import Network
-
-REMEMBERED = 30_000
-"""Texts whose vectors are kept between requests."""
+from .network import Network, whole_tokenizer
 
 
 class Student:
     def __init__(self, folder: Path, temperatures: dict[str, float]) -> None:
-        self._encoder, self._temperatures = Encoder(str(folder)), temperatures
-        self._head = Head(self._encoder.size).to(self._encoder.model.device)
+        embedder = Embedder(Weights(str(folder)))
+        self._embed = Batched[str, Vector](lambda: embedder, size=256)
+        self._tokenizer, self._temperatures = whole_tokenizer(folder), temperatures
+        self._head = Head(len(embedder([""])[0]))
         self._head.load_state_dict(load_file(folder / HEAD_FILE))
-        self._known: dict[str, tuple[Windows, Tensor]] = {}
 
-    @torch.no_grad()
-    def answer(self, request: Request) -> dict[str, Answer]:
-        texts = Texts()
-        rows = [texts.row(request.state, question) for question in request.questions.values()]
-        windows, vectors = zip(*self._encoded(texts.all()), strict=True)
-        found = Network(self._head, windows, torch.stack(vectors)).logits(rows)
+    async def answer(self, request: Request) -> dict[str, Answer]:
+        texts, asked = Texts(), request.questions
+        rows = [texts.row(request.state, question) for question in asked.values()]
+        found = await asyncio.to_thread(self._logits, texts.all(), await self._embed(texts.all()), rows)
         return {
             id: _answer(question, probabilities(logits, question.type, self._temperatures))
-            for (id, question), logits in zip(request.questions.items(), found, strict=True)
+            for (id, question), logits in zip(asked.items(), found, strict=True)
         }
 
-    def _encoded(self, texts: list[str]) -> list[tuple[Windows, Tensor]]:
-        if new := [text for text in texts if text not in self._known]:
-            windows = self._encoder.tokenize(new)
-            vectors = (vector.clone() for vector in self._encoder(windows).cpu())
-            self._known.update(zip(new, zip(windows, vectors, strict=True), strict=True))
-        for text in texts:
-            self._known[text] = self._known.pop(text)  # Now among the last to be forgotten.
-        encoded = [self._known[text] for text in texts]
-        while len(self._known) > REMEMBERED:
-            del self._known[next(iter(self._known))]
-        return encoded
+    def _logits(self, texts: list[str], vectors: list[Vector], rows: list[Row]) -> list[torch.Tensor]:
+        return Network(self._head, texts, self._tokenizer, torch.from_numpy(np.stack(vectors))).logits(rows)
 
 
 def _answer(question: Question, shares: list[float]) -> Answer:

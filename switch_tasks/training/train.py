@@ -3,12 +3,13 @@
 import os
 from pathlib import Path
 
+from ..deciders.local.hub import require_local_extra
 from ..errors import InputError
 from ..runs.storage import is_remote
 from .card import card, front_matter
 from .corpus import PARTS, Corpus
 from .examples import open_runs, shares
-from .folder import Trained, check_place, require_torch, workshop
+from .folder import Trained, check_place, workshop
 from .progress import Progress
 from .settings import Settings
 
@@ -24,7 +25,7 @@ def train(
     if is_remote(str(out)):
         raise InputError(f"A model is written to a disk, not to {out}. Choose a folder, and copy it afterwards.")
     settings, place = settings or Settings(), Path(out).expanduser().resolve()
-    require_torch()
+    require_local_extra()
     check_place(place, replace)
     opened = open_runs(runs)
     corpus = Corpus.of(opened, settings)
@@ -52,7 +53,7 @@ def train(
             limits=limits.model_copy(update={"images": None, "price": 0.0}),
             temperatures=schooling.temperatures(),
         )
-        schooling.save(work / "model")
+        schooling.save_head()
         trained = trained.seal(work / "model")
         (work / "model" / "README.md").write_text(front_matter(trained) + card(trained), encoding="utf-8")
     return trained

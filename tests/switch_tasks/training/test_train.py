@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from sorting import Sort, knowing, make_things, taught
@@ -8,14 +9,14 @@ from switch_tasks import BoolQuestion, Image, InputError, ModelError, Request, f
 from switch_tasks.training.settings import Settings
 from switch_tasks.training.train import train
 
-torch = pytest.importorskip("torch")
+schooling = pytest.importorskip("switch_tasks.training.schooling")
 QUICK = Settings(tune_steps=0)
 
 
 @pytest.fixture(scope="module", autouse=True)
 def few_steps():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("switch_tasks.training.schooling.FEWEST_STEPS", 60)
+        patch.setattr(schooling, "TRAINING", replace(schooling.TRAINING, steps=60))
         patch.setattr("switch_tasks.training.learning.CHECKS", 3)
         yield
 
