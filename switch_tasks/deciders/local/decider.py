@@ -12,7 +12,7 @@ from ..base import Decider, Limits, Model, Reply, Request
 from .choosing import classified, option_scores
 from .grading import Grader
 from .hub import EMBEDDER, GRADER, RERANKER, SCREENER, Weights, require_local_extra
-from .models import count_input_tokens, import_libraries, scorer
+from .models import count_input_tokens, embedder, import_libraries, scorer
 from .premises import State
 
 ADAPTER_VERSION = "1"
@@ -37,6 +37,11 @@ class LocalDecider(Decider):
     async def open(self) -> None:
         """The default networks load when a question needs them. A named one loads now, as it may be unfit."""
         await (self._grader.small.load() if self._named else import_libraries())
+
+    async def preload(self) -> None:
+        """Download and load every network now, so that no request waits for one."""
+        for network in filter(None, [self._grader.small, self._grader.large, self._grader.matcher, embedder()]):
+            await network.load()
 
     async def decide(self, request: Request) -> Reply:
         if request.images:

@@ -1,0 +1,5 @@
+"""The rubric judge."""
+
+from .domain import Judge
+
+__all__ = ["Judge"]

@@ -1,0 +1,26 @@
+"""What the model can do next for a rubric item. Each choice puts parts in the item's queue."""
+
+from collections.abc import Container
+
+from switch_tasks import ChoiceType, join
+
+from ..case import Case
+from ..state import Progress
+from .changes import Changes
+from .compare import Compare
+from .count import Count
+from .files import Files
+from .look import Look
+from .neighbours import Neighbours
+from .read import Read
+from .search import Search
+from .showing import AT_ONCE
+from .sources import Sources
+from .stop import STOP, Stop
+
+_ALL = (Read(), Neighbours(), Search(), Look(), Sources(), Count(), Files(), Changes(), Compare(), Stop())
+__all__ = ["AT_ONCE", "STOP", "choice_types"]
+
+
+def choice_types(names: Container[str]) -> ChoiceType[Case, Progress]:
+    return join(*(type for type in _ALL if type.name in names))

@@ -1,0 +1,119 @@
+"""The judge's state machine and its hooks."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import BaseModel, Field, field_validator
+
+from switch_tasks import Answers, Budget, Change, Domain, Model, Outcome, Questions, Result, files_below
+
+from . import progress, reports, verdicts
+from .case import Case, rubric_path
+from .checks import Plan
+from .judge_file import NAMES, JudgeFile, read_judge_file
+from .rubric import read_rubric
+from .state import Grading
+from .views import view
+
+if TYPE_CHECKING:
+    import click
+
+
+class Options(BaseModel):
+    judge: str | None = Field(default=None, description="A judge file: jev, embedded, or your own YAML file.")
+
+    @field_validator("judge", mode="before")
+    @classmethod
+    def _absolute(cls, name: str | Path | None) -> str | None:
+        """Workers and later commands run in other folders."""
+        return name if name is None or name in NAMES else str(Path(name).expanduser().resolve())  # type: ignore[return-value]
+
+
+class Judge(Domain[Case, Grading]):
+    """Grades `answer/` against a rubric, reading only what each item needs."""
+
+    name = "judge"
+    state_type = Grading
+    case_files = ("task.md", "request.md", "rubric.*", "answer")
+    options_type = Options
+    private_columns = ("quote",)
+
+    def for_model(self, model: Model) -> Self:
+        fitted = super().for_model(model)
+        vars(fitted).pop("judge_file", None)
+        return fitted
+
+    @cached_property
+    def judge_file(self) -> JudgeFile:
+        """Read when first needed, so that a finished run can be looked at without it."""
+        return read_judge_file(self.options.judge, self.model.id)
+
+    def definition(self) -> dict[str, Any]:
+        return self.judge_file.model_dump(mode="json")
+
+    def inputs(self, folder: Path) -> Iterable[Path]:
+        return (path for path in files_below(folder) if path != folder / "labels.json")
+
+    def validate(self, folder: Path) -> None:
+        read_rubric(rubric_path(folder))
+
+    def load(self, folder: Path) -> Case:
+        return Case(folder, self.judge_file, self.model.limits)
+
+    async def start(self, case: Case) -> Grading:
+        return await progress.start(case)
+
+    def questions(self, case: Case, state: Grading) -> Questions:
+        return _plan(case, state).questions
+
+    async def view(self, case: Case, state: Grading, asked: list[str], budget: Budget) -> Any:
+        plan = _plan(case, state)
+        if any(case.parts[id].is_image for id in plan.checks[asked[0]].shown):
+            return await asyncio.to_thread(view, plan, asked, budget)
+        return view(plan, asked, budget)
+
+    async def advance(self, case: Case, state: Grading, answers: Answers) -> Grading:
+        return await progress.advance(_plan(case, state), answers)
+
+    def outcome(self, case: Case, state: Grading) -> Outcome:
+        return verdicts.outcome(case, state)
+
+    def step_name(self, case: Case, state: Grading, asked: list[str]) -> str:
+        checks = _plan(case, state).checks.values()
+        count = len({check.item for check in checks})
+        verb = "check" if any("meets" in check.roles for check in checks) else "check the whole answer for"
+        return f"{verb} {count} item{'' if count == 1 else 's'}"
+
+    def rows(self, outcome: Outcome) -> list[dict[str, Any]]:
+        return reports.rows(outcome)
+
+    def headline(self, outcome: Outcome) -> str:
+        return reports.headline(outcome)
+
+    def report(self, case: Case, state: Grading, outcome: Outcome, *, evidence: bool) -> str:
+        return reports.report(outcome, evidence=evidence)
+
+    def summary(self, results: Iterable[Result]) -> dict[str, str]:
+        return reports.summary(result.outcome for result in results if result.outcome)
+
+    def value(self, outcome: Outcome) -> float:
+        return float(outcome["score"])
+
+    def changes(self, before: Outcome, after: Outcome) -> list[Change]:
+        return reports.changes(before, after)
+
+    @classmethod
+    def commands(cls) -> Sequence["click.Command"]:
+        from .commands import COMMANDS
+
+        return COMMANDS
+
+
+def _plan(case: Case, state: Grading) -> Plan:
+    """A step asks for it once for each request, so the latest is kept."""
+    if not isinstance(case.plan, Plan) or case.plan.state is not state:
+        case.plan = Plan(case, state)
+    return case.plan

@@ -1,0 +1,31 @@
+"""The passages likeliest to bear on a criterion."""
+
+from itertools import islice
+from statistics import fmean, pstdev
+
+from switch_tasks import has_local_extra, similarities, statements_in
+
+from .case import Case
+
+KEPT = 24
+LEXICAL_WEIGHT = 0.5
+
+
+async def ranking(case: Case, criterion: str) -> list[str]:
+    """By shared terms and, if the judge file says so and the `local` extra is there, by meaning too."""
+    scores = case.index.scores(criterion)
+    wanted = max(KEPT, case.judge.rerank)
+    ids = [id for id, _ in scores.most_common(wanted)]
+    ids += islice((id for id in case.of_kind("text") if id not in scores), wanted - len(ids))
+    if case.judge.rerank and len(ids) > 1 and has_local_extra():
+        query = " ".join(wording for wordings in statements_in(criterion) for wording in wordings)
+        meaning = _standard(await similarities(query, [case.parts[id].text for id in ids]))
+        lexical = _standard([scores[id] for id in ids])
+        fused = {id: a + LEXICAL_WEIGHT * b for id, a, b in zip(ids, meaning, lexical, strict=True)}
+        ids.sort(key=lambda id: -fused[id])
+    return ids[:KEPT]
+
+
+def _standard(values: list[float]) -> list[float]:
+    mean, spread = fmean(values), pstdev(values) or 1
+    return [(value - mean) / spread for value in values]

@@ -1,0 +1,52 @@
+"""What the model reads for some of a step's questions."""
+
+from typing import Any
+
+from switch_tasks import Budget
+
+from .case import Case
+from .checks import Plan
+from .parts import Part
+
+
+def view(plan: Plan, asked: list[str], budget: Budget) -> dict[str, Any]:
+    """Blocks while it renders images."""
+    case, judge = plan.case, plan.case.judge
+    shown: dict[str, Any] = {"rules": budget.spend(judge.rules)} if judge.rules else {}
+    if sentence := plan.checks[asked[0]].sentence:
+        return shown | {"answer": sentence}
+    if judge.task_words and case.task:
+        task = Budget(min(judge.task_words * 2, budget.tokens // 5), budget.cuts).clip("task", case.task)
+        shown["task"] = budget.spend(task)
+    ids = _most_needed_first(plan, asked)
+    entries = [(id, _text(case, case.parts[id])) for id in ids]
+    # The first is sent whatever the budget, so that every step gets on.
+    entries = [budget.spend(entries[0]), *budget.take("passages", entries[1:])]
+    for id, text in sorted(entries, key=lambda entry: int(entry[0][1:])):
+        part = case.parts[id]
+        content = [text, case.image(part)] if part.is_image else text
+        shown.setdefault("sources" if part.kind == "source" else "answer", {})[id] = content
+    return shown
+
+
+def ids_in(view: dict[str, Any]) -> set[str]:
+    return {*view.get("answer", ()), *view.get("sources", ())}
+
+
+def _most_needed_first(plan: Plan, asked: list[str]) -> list[str]:
+    """What an item has not yet been checked against comes before what it sees again."""
+    new: dict[str, None] = {}
+    rest: dict[str, None] = {}
+    for id in asked:
+        check = plan.checks[id]
+        item = plan.state.items[check.item]
+        if id in (check.roles.get("meets"), check.roles.get("breaks")):
+            done = plan.done(item, "breaks" in check.roles)
+            new |= dict.fromkeys(part for part in check.shown if part not in done)
+        rest |= dict.fromkeys(check.shown)
+    return list(new | rest)
+
+
+def _text(case: Case, part: Part) -> str:
+    place = f"[{part.place}]" if case.judge.name_places else ""
+    return "\n".join(filter(None, [place, part.header, part.text]))
