@@ -48,8 +48,9 @@ def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = T
     text, separators = _without_hint(text)
 
     def header_width(separator: str) -> int:
-        sample = islice(_reader(text[:_SAMPLE_CHARS], separator, quoted), _HEADER_WITHIN)
-        return next((len(cells) for cells in sample if _is_header(cells, required)), 0)
+        sample = _sample(text, separator, quoted)
+        index = _header_index(sample, required)
+        return 0 if index is None else len(sample[index])
 
     def lines(separator: str) -> Iterator[tuple[int, list[str]]]:
         reader = _reader(text, separator, quoted, strict=True)
@@ -74,17 +75,17 @@ def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = T
 def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str) -> Iterator[Row]:
     """As `read_table`, for numbered rows of cells that came from somewhere else."""
     filled = ((number, cells) for number, cells in lines if any(map(str.strip, cells)))
-    for _, header in islice(filled, _HEADER_WITHIN):
-        if _is_header(header, required):
-            break
-    else:
+    first = list(islice(filled, _HEADER_WITHIN))
+    index = _header_index([cells for _, cells in first], required)
+    if index is None:
         wanted = ", ".join(_names(column)[0] for column in required)
         raise InputError(f"{source} has no header row. Add one that names these columns: {wanted}.")
+    header = first[index][1]
     names = [column_name(cell) for cell in header]
     for name in (column_name(name) for column in required for name in _names(column)):
         if names.count(name) > 1:
             raise InputError(f"{source} has two columns named {name!r}. Rename one.")
-    for number, cells in filled:
+    for number, cells in chain(first[index + 1 :], filled):
         if any(map(str.strip, cells[len(names) :])):
             raise InputError(
                 f"{source}, line {number} has more cells than the header's {len(names)}. "
@@ -101,10 +102,9 @@ def split_table(text: str) -> list[list[str]]:
     """The cells of a table with an unknown header, by the separator that gives the evenest rows."""
     text, separators = _without_hint(text)
 
-    def evenness(separator: str) -> tuple[int, int]:
-        sample = islice(_reader(text[:_SAMPLE_CHARS], separator), _HEADER_WITHIN)
-        widths = Counter(len(cells) for cells in sample if len(cells) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+    def evenness(separator: str) -> int:
+        widths = Counter(len(cells) for cells in _sample(text, separator) if len(cells) > 1)
+        return max(widths.values(), default=0)
 
     try:
         # In a tie the comma loses: it is also a decimal mark.
@@ -149,6 +149,18 @@ def _reader(text: str, separator: str, quoted: bool = True, strict: bool = False
     lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     mark = '"' if quoted else None
     return csv.reader(lines, delimiter=separator, quotechar=mark, strict=strict, skipinitialspace=True)
+
+
+def _sample(text: str, separator: str, quoted: bool = True) -> list[list[str]]:
+    return list(islice(filter(any, _reader(text[:_SAMPLE_CHARS], separator, quoted)), _HEADER_WITHIN))
+
+
+def _header_index(rows: Sequence[Sequence[str]], required: Sequence[Column]) -> int | None:
+    """A title may read like a header, so a fuller header that most rows after it bear out is preferred."""
+    filled = [sum(map(bool, cells)) for cells in rows]
+    found = [index for index, cells in enumerate(rows) if _is_header(cells, required)]
+    borne_out = [n for n in found[1:] if 2 * sum(count > 1 for count in filled[n + 1 :]) >= len(rows) - n > 1]
+    return max(found[:1] + borne_out, key=filled.__getitem__, default=None)
 
 
 def _names(column: Column) -> tuple[str, ...]:

@@ -93,14 +93,14 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _PLAIN = _LIGATURES | dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"), "")
 _PLAIN |= dict.fromkeys(map(ord, "\xa0\u2002\u2003\u2007\u2009\u200a\u202f"), " ")
 _PLAIN |= {0x2010: "-", 0x2011: "-"}
-_ODD = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
+_ODD = re.compile(f"[{''.join(map(chr, _PLAIN))}\ud800-\udfff]")  # half a surrogate pair cannot be stored
 
 
 def plain(text: str) -> str:
     """Text as a person would type it in a search. Not NFKC, which turns 10² into 102."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ODD.sub(lambda odd: _PLAIN[ord(odd[0])], text))
+    return unicodedata.normalize("NFC", _ODD.sub(lambda odd: _PLAIN.get(ord(odd[0]), "\ufffd"), text))
 
 
 def tidy(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import cache, libreoffice, limits, ocr
-from .contents import Contents, UnreadableError
+from .contents import Contents, UnreadableError, tidy
 from .document import Document
 from .source import Source, too_large
 
@@ -19,10 +19,10 @@ def read_document(path: Path | str, *, name: str = "", password: str | None = No
     name = name or path.name
 
     def load() -> Source:
-        if not path.is_file():
-            raise UnreadableError("it is not an ordinary file")
         if path.stat().st_size > limits.FILE_BYTES:
             raise too_large("is", limits.FILE_BYTES)
+        if not path.is_file():
+            raise UnreadableError("it is not an ordinary file")
         return Source(name, path.read_bytes(), password)
 
     return _document(name, load, load, _Allowance(), depth=0)
@@ -69,7 +69,7 @@ def _document(
     for inner, key in contents.attachments:
         now = partial(_attachment, lambda: source, inner, key)
         later = partial(_attachment, reload, inner, key)
-        attachments.append(_document(f"{name}/{inner}", now, later, allowance, depth + 1))
+        attachments.append(_document(f"{name}/{tidy(inner)}", now, later, allowance, depth + 1))
     found: dict[str, Any] = vars(contents) | {"attachments": attachments}
     return Document(name, reload, source.format_name, digest, **found)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from switch_tasks import InputError, column_name
 
 from .scoring import Item, Rubric
-from .weights import parse_weight
+from .weights import check_decimal_marks, parse_weight
 
 MAX_ITEMS = 10_000
 MAX_DEPTH = 50
@@ -21,10 +21,10 @@ CRITERION = (
     *("item", "rubric"),
 )
 _DETAIL = ("description", "details")
-_ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key")
+_ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key", "ref", "no", "number")
 _WEIGHT = (
-    *("weight", "points", "maxpoints", "maxscore", "score", "criterionweight", "weights"),
-    *("weighting", "point", "pts", "marks", "pointspossible", "weightpoints", "weightpts"),
+    *("weight", "points", "maxpoints", "maxscore", "score", "criterionweight", "point", "pts"),
+    *("maxmarks", "marks"),
 )
 _CATEGORY = ("category", "taskcategory", "criteriontype", "section", "axis", "dimension", "group")
 _GROUP_NAME = ("name", "title")
@@ -42,14 +42,14 @@ class _Leaf(NamedTuple):
     share: float | None  # in a tree, its part of the whole
 
 
-def rubric_from(data: object) -> Rubric:
+def rubric_from(data: object, *, may_be_autorubric: bool) -> Rubric:
     """A rubric from parsed JSON, YAML, rows or a checklist. Errors do not name the file."""
     leaves = []
     for leaf in _leaves(data, None, None, 0):
         leaves.append(leaf)
         if len(leaves) > MAX_ITEMS:
             raise InputError(f"it has more than the limit of {MAX_ITEMS:,} items. Split it.")
-    is_autorubric = all(_is_autorubric(leaf.fields) for leaf in leaves)
+    is_autorubric = may_be_autorubric and all(_is_autorubric(leaf.fields) for leaf in leaves)
     names = [_text(leaf.fields, ("name",)) for leaf in leaves]
     if len(set(names)) < len(names):
         names = [None] * len(names)
@@ -57,11 +57,14 @@ def rubric_from(data: object) -> Rubric:
         _item(leaf, name or str(number), _AUTORUBRIC_WEIGHT if is_autorubric else 1)
         for number, (leaf, name) in enumerate(zip(leaves, names, strict=True), 1)
     ]
+    check_decimal_marks([_written_weight(leaf.fields) for leaf in leaves])
     if not any(item.weight for item in items):
         raise InputError("every weight is 0." if items else "it has no items.")
     for id_, count in Counter(item.id for item in items).items():
         if count > 1:
             raise InputError(f"{count} items have the id {id_!r}. Give each its own.")
+    spelling = {item.category.casefold(): item.category for item in reversed(items) if item.category}
+    items = [item.model_copy(update={"category": spelling.get((item.category or "").casefold())}) for item in items]
     return Rubric(items=tuple(items), clamped=is_autorubric)
 
 
@@ -121,13 +124,13 @@ def _children(fields: Mapping[str, object]) -> list[object] | None:
 
 def _shares(siblings: list[object], whole: float | None) -> list[float | None]:
     """In a tree, a weight counts against its siblings'."""
-    weights = [parse_weight(_text(_fields(node), _WEIGHT) or "1") for node in siblings]
+    weights = [_weight(_fields(node), 1) for node in siblings]
     total = sum(weight for weight in weights if weight > 0) or 1
     return [(1 if whole is None else whole) * weight / total for weight in weights]
 
 
 def _is_autorubric(fields: Mapping[str, object]) -> bool:
-    return "requirement" in fields and not fields.keys() & {"id", "criterion", "points", "fromtable"}
+    return "requirement" in fields and not fields.keys() & {"id", "criterion", "points"}
 
 
 def _item(leaf: _Leaf, default_id: str, default_weight: float) -> Item:
@@ -135,13 +138,12 @@ def _item(leaf: _Leaf, default_id: str, default_weight: float) -> Item:
     id_ = _text(fields, _ID) or default_id
     criterion, detail = _text(fields, CRITERION), _text(fields, _DETAIL)
     if not criterion:
-        found = ", ".join(name for name in fields if name != "fromtable")[:100]
+        found = ", ".join(fields)[:100]
         raise InputError(f"item {id_} has no text under 'criterion'. Its fields: {found}.")
     if isinstance(fields.get("options"), list):
         raise InputError(f"item {id_} has options. Write each as an item that is met or unmet.")
     try:
-        written = _text(fields, _WEIGHT)
-        weight = default_weight if written is None else parse_weight(written)
+        weight = _weight(fields, default_weight)
     except InputError as error:
         raise InputError(f"item {id_}: {error}") from None
     return Item(
@@ -155,14 +157,23 @@ def _item(leaf: _Leaf, default_id: str, default_weight: float) -> Item:
 def _category(fields: Mapping[str, object]) -> str | None:
     for name in (*_CATEGORY, "tags"):
         found = fields.get(name)
-        if isinstance(found, list) and found:
+        if isinstance(found, list) and found and all(isinstance(tag, str) for tag in found):
             axes = (tag for tag in found if str(tag).startswith("axis:"))  # HealthBench
             return str(next(axes, found[0])).removeprefix("axis:")
     return _text(fields, _CATEGORY)
 
 
+def _weight(fields: Mapping[str, object], default: float) -> float:
+    return parse_weight(written) if (written := _written_weight(fields)) else default
+
+
+def _written_weight(fields: Mapping[str, object]) -> str:
+    names = (*_WEIGHT, *(name for name in fields if "weight" in name or "points" in name))
+    found = next((fields[name] for name in names if fields.get(name) is not None), "")
+    return type(found).__name__ if isinstance(found, list | dict) else str(found).strip()
+
+
 def _text(fields: Mapping[str, object], names: tuple[str, ...]) -> str | None:
-    """The first of these fields that holds a word or a number."""
-    values = (fields.get(name) for name in names)
-    texts = (" ".join(str(value).split()) for value in values if isinstance(value, str | int | float))
-    return next(filter(None, texts), None)
+    """The first of these fields that is a word or a number; None if that is empty."""
+    values = (value for name in names if isinstance(value := fields.get(name), str | int | float))
+    return " ".join(str(next(values, "")).split()) or None

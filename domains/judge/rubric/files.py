@@ -26,11 +26,13 @@ def read_rubric(path: Path | str) -> Rubric:
             raise InputError(f"a rubric's name ends in one of {' '.join(_PARSERS)}.")
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB.")
-        return rubric_from(parse(path))
+        if not path.read_bytes().strip():
+            raise InputError("it is empty.")
+        return rubric_from(parse(path), may_be_autorubric=parse in (_json, _yaml))
     except InputError as error:
         message = str(error)
     except json.JSONDecodeError as error:
-        message = f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
+        message = f"line {error.lineno} is not valid JSON ({error.msg}). Look for a comment, a code fence or a comma."
     except RecursionError:
         message = "it is nested too deeply."
     except OSError as error:
@@ -67,7 +69,7 @@ def _yaml(path: Path) -> object:
 
 
 def _items(rows: Iterable[Row], category: str | None = None) -> list[object]:
-    return [{"group": category, **row, "fromtable": True} for row in rows if is_item_row(row)]
+    return [({"group": category} if category else {}) | row for row in rows if is_item_row(row)]
 
 
 def _csv(path: Path) -> object:

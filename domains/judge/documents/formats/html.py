@@ -2,8 +2,9 @@
 
 import base64
 import re
+import warnings
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PreformattedString
 
@@ -11,6 +12,8 @@ from ..contents import Block, Contents, Gap, Kind, UnreadableError, plain
 from ..source import Source
 from ..tables import carried_down, table_blocks
 from .plain import text_of
+
+warnings.filterwarnings("ignore", category=UnusualUsageWarning)  # advice for programmers, about users' files
 
 _UNSHOWN = {"script", "style", "template", "datalist", "rp"}
 _HEADINGS = {"title", "h1", "h2", "h3", "h4", "h5", "h6"}

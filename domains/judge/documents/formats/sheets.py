@@ -16,7 +16,7 @@ __all__ = ["part", "read", "visible_tables"]
 
 
 def read(source: Source) -> Contents:
-    book = Workbook(Part.main(source), formulas=True)
+    book = Workbook(Part.main(source))
     contents = Contents()
     for name, hidden, sheet in book.sheets():
         contents.add(f"Sheet: {name}{' (hidden)' if hidden else ''}", kind="heading")
@@ -35,7 +35,7 @@ def read(source: Source) -> Contents:
 
 def visible_tables(source: Source) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:
     """Each visible sheet's name and numbered rows."""
-    book = Workbook(Part.main(source), formulas=False)
+    book = Workbook(Part.main(source), values_only=True)
     for name, hidden, sheet in book.sheets():
         if sheet and not hidden:
             yield name, list(_lines(book, sheet))

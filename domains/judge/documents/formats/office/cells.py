@@ -24,12 +24,13 @@ _REFERENCE = re.compile(r"\b[A-Z]{1,3}\d+\b")
 
 
 class Workbook:
-    def __init__(self, book: Part, *, formulas: bool) -> None:
+    def __init__(self, book: Part, *, values_only: bool = False) -> None:
+        """With `values_only`, numbers are not rounded by their format and come without their formulas."""
         self.part = book
-        self._shows_formulas = formulas
+        self._shows_formulas = not values_only
         strings = book.first("sharedStrings")
         self._strings = [_rich_text(item) for item in _stream(strings, "si")] if strings else []
-        self._codes = _format_codes(book.first("styles"))
+        self._codes = [] if values_only else _format_codes(book.first("styles"))
         self._from_1904 = _is_true(find(book.root, "workbookPr"), "date1904")
         # Scripts store 0 for a formula, and ask Excel to work it out on opening.
         self._is_stale = _is_true(find(book.root, "calcPr"), "fullCalcOnLoad")
