@@ -33,6 +33,9 @@ class Listener:
         with self._socket:
             try:
                 await self._app.decider.open()
+                # A run loads networks as it needs them, but here the first client would wait, and might time out.
+                if preload := getattr(self._app.decider, "preload", None):
+                    await preload()
                 ready()
                 await self.server.serve([self._socket])
             finally:

@@ -24,7 +24,7 @@ class Connections:
         self._idle: list[httpx.AsyncHTTPTransport] = []
 
     async def open(self) -> None:
-        await asyncio.to_thread(lambda: (self._tls, self._proxy))
+        self._idle.append(await asyncio.to_thread(self._new_transport))
 
     async def close(self) -> None:
         while self._idle:

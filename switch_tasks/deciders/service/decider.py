@@ -11,6 +11,7 @@ from pydantic_core import from_json, to_json
 
 from ...errors import InputError, InvalidReplyError, ModelError, TransientError, describe
 from ...loopback import is_loopback
+from ...views import count_tokens
 from ..base import Decider, Model, Reply, Request
 from .address import locate
 from .connections import Connections
@@ -55,15 +56,22 @@ class ServiceDecider(Decider):
         response = await self._post(replace(request, questions=renamed.questions))
         reply = self._read(response)
         usage = reply["usage"] if isinstance(reply.get("usage"), dict) else {}
+        tokens = _amount(usage.get("input_tokens"))
         request_id = next(filter(None, [*map(response.headers.get, _ID_HEADERS), reply.get("id")]), None)
         return Reply(
             renamed.restored(self._dialect.answers(reply["answers"], renamed.questions)),
             self._address.redact(str(reply.get("model") or self._name)),
-            input_tokens=int(_amount(usage.get("input_tokens")) or 0),
+            # An estimate, where a service gives no count, keeps its cost from showing as zero.
+            input_tokens=count_tokens([request.state, request.questions]) if tokens is None else int(tokens),
             output_tokens=int(_amount(usage.get("output_tokens")) or 0),
             cost=_amount(usage.get("cost")),
             request_id=self._address.redact(str(request_id)) if request_id else None,
         )
+
+    def vouches_for(self, reply: Reply) -> bool:
+        """A server may accept a pinned name and answer with another model, as our own does."""
+        pinned = self._provider.identity_of(self._name)
+        return pinned is None or pinned.rpartition("/")[2] in reply.model
 
     def _listed(self, id: str) -> Model:
         provider, limits = self._provider, self._provider.limits_of(self._name)
@@ -75,7 +83,7 @@ class ServiceDecider(Decider):
         limits, endpoint = self.model.limits, self._address.endpoint
         if request.images and limits.images is None:
             raise ModelError(f"The request holds an image, but {self.model.id} takes none.")
-        form = getattr(limits.images, "form", None) or self._provider.image_form
+        form = (limits.images.form if limits.images else None) or self._provider.image_form
         content = to_json(self._dialect.body(self._name, request, form), inf_nan_mode="null")
         headers = _HEADERS | self._address.headers | self._dialect.headers(request, limits)
         try:

@@ -246,3 +246,15 @@ async def test_any_reply_gives_answers_or_one_of_our_errors(service, id, reply, 
         assert str(error)
     else:
         assert answers.keys() <= QUESTIONS.keys()
+
+
+async def test_a_reply_without_usage_is_not_free(service):
+    service.reply(200, {"answers": WIRE_REPLY["answers"]})
+    assert (await ask(find_decider("typesafe/jev-latest"))).input_tokens > 50
+
+
+@pytest.mark.parametrize(("version", "vouched"), [("jev-1.14.0", True), ("local@1234", False)])
+async def test_only_the_pinned_versions_answers_are_kept_for_other_runs(service, version, vouched):
+    service.reply(200, {**WIRE_REPLY, "model": version})
+    decider = find_decider("vercel/typesafe-ai/jev-1.14.0")
+    assert decider.vouches_for(await ask(decider)) == vouched
