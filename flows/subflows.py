@@ -1,6 +1,7 @@
 """Playing cases as subflows of the current flow, so that Prefect's troubles never become a case's."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -16,6 +17,7 @@ from switch_tasks.cases import CaseRef
 from switch_tasks.player import Player
 
 from .case import CaseJob, case_flow, current_job
+from .server.tuning import settle_memory
 from .watch import Watch
 
 OPENING_AT_ONCE = 4
@@ -42,6 +44,9 @@ class Subflows:
     @asynccontextmanager
     async def recording(self) -> AsyncIterator[None]:
         """On the way out, waits for the server to take the last cases' reports and states."""
+        settle_memory()
+        # A line saying that each step finished costs a fifth of the step, and its task run says so already.
+        logging.getLogger("prefect.task_runs").setLevel(logging.WARNING)
         try:
             yield
         finally:

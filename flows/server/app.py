@@ -20,6 +20,8 @@ from prefect.settings import get_current_settings
 
 from switch_tasks.loopback import OwnRequestsOnly
 
+from .tuning import settle_memory
+
 
 class _Sqlite(AioSqliteConfiguration):
     """A transaction that reads and then writes fails at once if another wrote meanwhile; so each begins as a writer."""
@@ -48,6 +50,7 @@ class Server(uvicorn.Server):
         with self._migrating:  # Two runs may start on one new database.
             await super().startup(sockets)
         if self.started:
+            settle_memory()
             self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -1,6 +1,7 @@
 """A server for one run. It stops when its standard input closes, which happens however the run ends."""
 
 import asyncio
+import gc
 import os
 import socket
 import subprocess
@@ -50,6 +51,7 @@ def _serve() -> None:
     finish = threading.Event()
     threading.Thread(target=_watch_the_run, args=[finish], daemon=True).start()
     tune(private=True)
+    gc.set_threshold(50_000)
     from .app import Server
 
     listener = socket.create_server(("127.0.0.1", 0))

@@ -1,5 +1,6 @@
 """Settings for our own Prefect servers. They must be in the environment before Prefect is imported."""
 
+import gc
 import os
 
 _EVERY_SERVER = {
@@ -25,3 +26,9 @@ def tune(*, private: bool) -> None:
     """What the user has set stays."""
     for name, value in (_EVERY_SERVER | (_PRIVATE if private else {}) | {"DO_NOT_TRACK": "1"}).items():
         os.environ.setdefault(name, value)
+
+
+def settle_memory() -> None:
+    """Call once Prefect is imported: the collector would otherwise walk its million objects again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
