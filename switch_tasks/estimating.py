@@ -33,7 +33,8 @@ class _StandIn(Decider):
 
 async def estimate(batch: Batch) -> tuple[Usage, Usage, dict[str, str]]:
     """The usage if the model always says yes and always no, lower first; and the errors of cases that fail."""
-    usages, errors = [], {}
+    usages: list[Usage] = []
+    errors: dict[str, str] = {}
     for p in 0.99, 0.01:
         with tempfile.TemporaryDirectory() as scratch:
             run, gate = Run(scratch), Gate(_StandIn(batch.domain.model, p), concurrency=2)

@@ -13,6 +13,7 @@ _SAID = r"(?:mentioned|named|cited|quoted|referenced|referred to|listed|stated|d
 _PRESENT = rf"(?:{_SAID}|included|given|used|present|shown|revealed|disclosed|made|found|provided|recommended)"
 _IN_WORK = rf"(?:anywhere|in the (?:\w+ )?{WORK})"
 _SHOULD = r"(?:should |must )?"
+_SMALL = r"(?:is|was|has|as|in|on|of|to|by|or|and|appears)\b"
 _BE = r"(?:is|are|(?:should|must|may) be)"
 _FINITE = r"\b(?:is|are|was|were|will|has|have|had|can|may|shall|\w+ed)\b"
 _NO_REPORT = rf"(?!(?:state|say|report|note|confirm|show|find)s?\b.*{_FINITE}|there )"
@@ -21,6 +22,8 @@ _NO_REPORT = rf"(?!(?:state|say|report|note|confirm|show|find)s?\b.*{_FINITE}|th
 _FORMS = [
     (rf"{SUBJECT}?{_NOT} (.+)", r"The text does \1"),
     (rf"(?:\S+ ){{1,4}}{_NOT} ((?:mention|cite|refer to)s? .+)", r"The text does \1"),
+    (rf"{SUBJECT}(?:is careful|takes care) not to (.+)", r"The text does \1"),
+    (rf"{SUBJECT}is(?: not| never|n['’]t) (.+)", r"The text is \1"),
     (rf"{SUBJECT}?(?:fail|neglect|forget)s? to (.+)", r"The text does \1"),
     (rf"{SUBJECT}?{_SHOULD}(?:avoids?|refrains? from) (\w+ing .+)", r"The text is \1"),
     (
@@ -43,7 +46,7 @@ _FORMS = [
     (r"without (\w+ing .+)", r"The text is \1"),
 ]
 _ASKED = re.compile(rf"(?:does|do|did|is|are) ({SUBJECT}.+)\?", re.I)
-_IDLE = re.compile(rf"\b(?:any|at all|ever|{_IN_WORK})\b ?", re.I)
+_IDLE = re.compile(rf"\b(?:at all|ever|{_IN_WORK})\b ?", re.I)
 
 
 def opposite(clause: str) -> str | None:
@@ -52,7 +55,21 @@ def opposite(clause: str) -> str | None:
         clause = asked[1]
     for pattern, statement in _FORMS:
         if found := re.fullmatch(pattern, clause, re.I):
-            said = _IDLE.sub("", found.expand(statement)).replace(" nor ", " or ")
-            said = re.sub(r"\b(?:a |A )(?=\w+[^s\W]s\b)", "", said).strip(" .")
-            return f"{said[:1].upper()}{said[1:]}."
+            return _tidied(found.expand(statement))
     return None
+
+
+def _tidied(statement: str) -> str:
+    """Entailment models are thrown by bad grammar."""
+    statement = _IDLE.sub("", statement).replace(" nor ", " or ").replace(" any ", " a ").strip(" .")
+    statement = re.sub(r"(?<=^The text )does (\w+)", lambda verb: _third_person(verb[1]), statement)
+    statement = re.sub(rf"\b[aA] (?=(?:(?!{_SMALL})\w+ )?(?!{_SMALL})\w+[^su\W]s\b)", "", statement)
+    return f"{statement[:1].upper()}{statement[1:]}."
+
+
+def _third_person(verb: str) -> str:
+    if verb in ("be", "have"):
+        return "is" if verb == "be" else "has"
+    if re.search(r"(?:[^s]s|ly)$", verb) and not verb.endswith(("ply", "rely")):
+        return verb
+    return re.sub(r"(?<=[^aeiou])ys$", "ies", verb + ("es" if re.search(r"(?:ss|sh|ch|x|o)$", verb) else "s"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from switch_tasks import InputError, Run, csv_text
+from switch_tasks import InputError, Run, csv_text, note, plain
 
 from .agreement.reporting import Scorecard
 from .documents import Document, read_document, read_folder
@@ -25,10 +25,10 @@ def read(file: Path, password: str | None) -> None:
         raise InputError(f"{file} holds no files.")
     for document in documents:
         if len(documents) > 1:
-            _echo(f"=== {document.name} ===\n")
-        _echo("".join(_lines(document)), newline=False)
+            click.echo(plain(f"=== {document.name} ===\n"))
+        click.echo(plain("".join(_lines(document))), nl=False)
         for problem in _problems(document):
-            _echo(f"{document.name}: {problem}.", stderr=True)
+            note(f"{document.name}: {problem}.")
     click.get_current_context().exit(any(document.unreadable for document in documents))
 
 
@@ -45,7 +45,7 @@ def score(run: str, against: str | None, form: str | None) -> None:
     elif form == "csv":
         click.echo(csv_text(card.rows()), nl=False)
     else:
-        _echo(card.text())
+        card.print()
 
 
 COMMANDS = (read, score)
@@ -72,9 +72,3 @@ def _problems(document: Document) -> Iterator[str]:
         by_reason.setdefault(gap.reason, []).append(gap.what)
     for reason, parts in by_reason.items():
         yield f"{', '.join(parts)} not read: {reason}"
-
-
-def _echo(text: str, *, stderr: bool = False, newline: bool = True) -> None:
-    """Control characters in a file must not steer the terminal."""
-    inert = dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), "�")
-    click.echo(text.translate(inert), err=stderr, nl=newline)

@@ -35,7 +35,8 @@ _VISUAL = re.compile(
 )
 _DISCUSSES = re.compile(r"\b(?:mention|discuss|describe|explain|recommend|suggest|advise|propose)s?\b", re.I)
 _PICTORIAL = re.compile(
-    r"\b(?:chart|graph|diagram|picture|photo(?:graph)?|image|screenshot|illustration|plot|map)s?\b|\b(?:a|the) figure\b",
+    r"\b(?:chart|graph|diagram|picture|photo(?:graph)?|image|screenshot|illustration|plot|map)s?\b"
+    r"|\b(?:a|the) figure\b",
     re.I,
 )
 # The wording that calls for each choice type that reads something other than the answer's own text.

@@ -29,7 +29,7 @@ class Options(BaseModel):
     @classmethod
     def _absolute(cls, name: str | Path | None) -> str | None:
         """Workers and later commands run in other folders."""
-        return name if name is None or name in NAMES else str(Path(name).expanduser().resolve())  # type: ignore[return-value]
+        return name if name is None or name in NAMES else str(Path(name).expanduser().resolve())
 
 
 class Judge(Domain[Case, Grading]):

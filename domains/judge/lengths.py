@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -13,10 +13,10 @@ from .documents import Block, Document
 
 _NAMED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBER = rf"\b(\d[\d,]{{0,12}}|a single|{'|'.join(_NAMED)})"
-_UNIT = r"[ -](?P<unit>word|character|sentence|paragraph|page|slide)s?\b"
+_UNIT = r"[ -](?P<unit>word|character|sentence|paragraph|page|slide)s?\b(?! (?:doc|file))"
 _NOT = r"(?:no|not|never|n['’]t)(?: be| have| contain| use| run| go)?"
 # Each wording, with the least and the most that it allows given its numbers.
-_BOUNDS = {
+_BOUNDS: dict[str, Callable[..., tuple[float, float]]] = {
     rf"(?:between )?{_NUMBER}(?: and | to | ?[-–] ?){_NUMBER}{_UNIT}": lambda a, b: (a, b),
     rf"(?:at least|{_NOT} (?:fewer|less|shorter) than|(?:a )?minimum(?: of)?|≥|>=) ?{_NUMBER}{_UNIT}": lambda n: (
         n,

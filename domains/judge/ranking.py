@@ -1,5 +1,6 @@
 """The passages likeliest to bear on a criterion."""
 
+from collections import Counter
 from itertools import islice
 from statistics import fmean, pstdev
 
@@ -8,7 +9,9 @@ from switch_tasks import has_local_extra, similarities, statements_in
 from .case import Case
 
 KEPT = 24
-LEXICAL_WEIGHT = 0.5
+LEXICAL_WEIGHT = 2
+SAME_PAGE = 4
+"""How many places a passage falls for each better one on its page, so that a first reading is spread out."""
 
 
 async def ranking(case: Case, criterion: str) -> list[str]:
@@ -23,7 +26,16 @@ async def ranking(case: Case, criterion: str) -> list[str]:
         lexical = _standard([scores[id] for id in ids])
         fused = {id: a + LEXICAL_WEIGHT * b for id, a, b in zip(ids, meaning, lexical, strict=True)}
         ids.sort(key=lambda id: -fused[id])
-    return ids[:KEPT]
+    return _spread(case, ids[:KEPT])
+
+
+def _spread(case: Case, ids: list[str]) -> list[str]:
+    earlier, places = Counter[str](), {}
+    for rank, id in enumerate(ids):
+        part = case.parts[id]
+        places[id] = rank + SAME_PAGE * earlier[part.place]
+        earlier[part.place] += part.page is not None
+    return sorted(ids, key=places.__getitem__)
 
 
 def _standard(values: list[float]) -> list[float]:

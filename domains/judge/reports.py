@@ -66,9 +66,8 @@ def _reading(outcome: Outcome, evidence: bool) -> Iterator[str]:
         lines.append(f"Searched for: {', '.join(outcome['searched'])}")
     for each in outcome["unreadable"]:
         # A parser's error can quote the file.
-        lines.append(
-            f"Unreadable: {', '.join(filter(None, [each['file'], each['part'], evidence and each['reason']]))}"
-        )
+        said = [each["file"], each["part"], each["reason"] if evidence else None]
+        lines.append(f"Unreadable: {', '.join(filter(None, said))}")
     for each in outcome["planted"]:
         lines.append(
             f"Addressed to the grader and set apart: {_place(each)}" + (f": {each['quote']}" if evidence else "")

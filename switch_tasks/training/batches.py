@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..questions import Question
-from .pieces import options, pieces
+from .pieces import take_apart
 
 PAD = 0
 """The number of no text."""
@@ -48,10 +48,11 @@ class Texts:
         return [text or "" for text in self._numbers]
 
     def row(self, state: Any, question: Question, labels: Sequence[float] | None = None) -> Row:
-        listed = [[self._number(text) for text in (key, *clauses)] for key, clauses in options(question)]
+        pieces, options = take_apart(state, question)
+        listed = [[self._number(text) for text in (key, *clauses)] for key, clauses in options]
         width = max(map(len, listed))
         return Row(
-            np.array([[self._number(text) for text in piece] for piece in pieces(state, question)], np.int32),
+            np.array([[self._number(text) for text in piece] for piece in pieces], np.int32),
             np.array([numbers + [PAD] * (width - len(numbers)) for numbers in listed], np.int32),
             np.array(labels or [0] * len(listed), np.float32),
         )

@@ -61,5 +61,7 @@ class Head(nn.Module):
 
 def _summed(numbers: Tensor, table: Tensor) -> Tensor:
     """Scaled so that many clauses weigh about as much as a few."""
-    sums = embedding_bag(numbers.flatten(0, 1), table, mode="sum", padding_idx=PAD).unflatten(0, numbers.shape[:2])
-    return sums / (numbers != PAD).sum(2, keepdim=True).clamp(min=1).sqrt()
+    sums: Tensor = embedding_bag(numbers.flatten(0, 1), table, mode="sum", padding_idx=PAD).unflatten(
+        0, numbers.shape[:2]
+    )
+    return sums.div((numbers != PAD).sum(2, keepdim=True).clamp(min=1).sqrt())

@@ -39,7 +39,7 @@ def train(
         schooling.teach()
         schooling.tune()
         test = corpus.examples("test")
-        teacher = scores("teacher", test, [example.teacher and shares(example.teacher) for example in test])
+        teacher = scores("teacher", test, [shares(each.teacher) if each.teacher else None for each in test])
         limits = min((run.info.model.limits for run in opened), key=lambda limits: limits.window)
         trained = Trained(
             domain=opened[0].info.domain.name,

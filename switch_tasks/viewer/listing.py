@@ -16,10 +16,14 @@ Row = dict[str, Any]
 
 
 class Listing:
-    def __init__(self, run: ViewedRun) -> None:
-        self.run = run
+    """A part's columns may need other files than the results, so each answer spends only `patience` seconds on them."""
+
+    def __init__(self, run: ViewedRun, patience: float) -> None:
+        self.run, self._patience = run, patience
         self.results: dict[str, Result] = {}
         self._rows: dict[str, Row] = {}
+        self._columns: dict[str, Row | None] = {}
+        self._due: dict[str, None] = {}
         self._summary: list[tuple[str, str]] | None = None
         self._batch: object = None
         self._trusted_until = 0.0
@@ -30,20 +34,29 @@ class Listing:
         unstarted = {"status": "waiting" if live else "not started"}
         if self._summary is None:
             self._summary = list((self.run.attempt(self._summarised) or {}).items())
+        self._fill_columns()
         return {
             "live": live,
+            "partial": bool(self._due),
             "stopped": info.stopped,
             "summary": self._summary,
-            "rows": [self._rows.get(id) or {"id": id, **unstarted} for id in info.cases],
+            "rows": [
+                {"id": id, **self._rows.get(id, unstarted), "columns": self._columns.get(id)} for id in info.cases
+            ],
         }
+
+    def note_review(self, id: str) -> None:
+        self._due[id] = None
 
     def refresh(self) -> bool:
         """Returns whether a batch is running. Results stand until one starts or ends, and are read again at times."""
         started, holder = time.monotonic(), self.run.folder.batch_lease().holder()
         batch = (holder and holder.token, self.run.reread())
         everything = batch != self._batch or started > self._trusted_until
+        if batch != self._batch:
+            self._columns = {}
         if everything:
-            self.results, self._rows, self._summary = {}, {}, None
+            self.results, self._rows, self._due, self._summary = {}, {}, {}, None
         begun = set((self.run.folder.folder / "cases").names())
         self.each(self._read, [id for id in self.run.info.cases if id in begun and id not in self.results])
         if everything:
@@ -64,13 +77,18 @@ class Listing:
             usage = Usage()
             with suppress(InputError, ValueError):  # The case's own screen says that its log is damaged.
                 usage = record.usage()
-            self._rows[id] = {"id": id, "status": self.run.unfinished(id), **usage_cells(usage)}
+            self._rows[id] = {"status": self.run.unfinished(id), **usage_cells(usage)}
             return
-        self._rows[id] = row = self.run.row(result)
-        row["id"] = id
-        if result.outcome is not None:
-            row["columns"] = self.run.attempt(lambda: dict(self.run.part.columns(record, result)))
-        self.results[id], self._summary = result, None
+        self._rows[id], self.results[id], self._due[id], self._summary = self.run.row(result), result, None, None
+
+    def _fill_columns(self) -> None:
+        deadline = time.monotonic() + self._patience
+        for id in list(self._due):
+            if (result := self.results.get(id)) and result.outcome is not None:
+                self._columns[id] = self.run.columns(id, result)
+            del self._due[id]
+            if time.monotonic() > deadline:
+                break
 
     def _summarised(self) -> dict[str, str]:
         ended = [result for result in self.results.values() if result.outcome is not None]

@@ -34,7 +34,7 @@ class ViewerPart:
     """The .js and .css files for the page to load, in order. A script calls `viewer.part({...})`."""
 
     def columns(self, record: CaseRecord, result: Result) -> Mapping[str, str | float | None]:
-        """More cells for the run's table, by heading. Asked of every case with an outcome, so it should be quick."""
+        """More cells for the run's table, by heading. Asked of every case that has an outcome."""
         return {}
 
     def case(self, case: ViewedCase) -> Any:

@@ -3,6 +3,7 @@
 A case is named by its place in run.json, so no text of a user's is ever part of a path.
 """
 
+import math
 import os
 import re
 import shlex
@@ -23,6 +24,7 @@ from .viewed_run import ViewedRun
 
 STATIC = Path(__file__).with_name("static")
 OPEN_CASES = 4
+PATIENCE = 0.1
 PART_FAILED = "The domain could not draw this, so this is the default view. The terminal says why."
 
 
@@ -36,7 +38,7 @@ class Site:
         if len(names := {run.info.domain.name for run in self.runs}) > 1:
             raise InputError(f"Runs of different domains ({', '.join(sorted(names))}) cannot be compared. View each.")
         self.exported = exported
-        self.listings = [Listing(run) for run in self.runs]
+        self.listings = [Listing(run, math.inf if exported else PATIENCE) for run in self.runs]
         self._open: dict[tuple[int, str], ViewedCase] = {}
         self._lock = threading.Lock()  # Parts need not be thread-safe, and document libraries are not.
         part_assets = next((run.part.assets for run in self.runs if run.part.assets), ())
@@ -61,7 +63,8 @@ class Site:
     def store_review(self, run: int, case: int, item: str, word: str | None) -> None:
         with self._lock:
             viewed = self.runs[_place(str(run), self.runs)]
-            review.store(viewed, viewed.folder.case(self._id(run, str(case))), item, word)
+            review.store(viewed, viewed.folder.case(id := self._id(run, str(case))), item, word)
+            self.listings[run].note_review(id)
 
     def case(self, run: int, place: str, *, fresh: bool = False) -> ViewedCase:
         """A finished case is read once, however many of its steps are shown."""

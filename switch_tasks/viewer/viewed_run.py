@@ -58,6 +58,9 @@ class ViewedRun:
                 row["value"] = self.attempt(lambda: domain.value(outcome))
         return row | usage_cells(result.usage)
 
+    def columns(self, id: str, result: Result) -> dict[str, Any] | None:
+        return self.attempt(lambda: dict(self.part.columns(self.folder.case(id), result)))
+
     def unfinished(self, id: str) -> str:
         """The status of a case that has begun and has no result."""
         return "running" if self.folder.case_lease(id).holder() else "unfinished"

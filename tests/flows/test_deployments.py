@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from processes import KEY, PREFECT, PROGRAM, call, everything_in, kill_tree, until, walk_command
+from processes import KEY, PREFECT, PROGRAM, call, everything_in, until, walk_command
 from walking import WALK, make_walks
 
-from switch_tasks import ModelError, Run
+from switch_tasks import Run
 from switch_tasks.testing import LoopbackServer, at_random
 
 DEPLOYMENTS = Path(__file__).parents[2] / "deployments"
@@ -37,7 +37,11 @@ def jev(service):
 def deployed(prefect, service, tmp_path_factory):
     checkout = shutil.copytree(DEPLOYMENTS, tmp_path_factory.mktemp("checkout") / "deployments").parent
     call([*PREFECT, "work-pool", "create", "--type", "process", "switch-tasks"], prefect.env)
-    call([*PREFECT, "--no-prompt", "deploy", "--prefect-file", "deployments/prefect.yaml", "--all"], prefect.env, cwd=checkout)
+    call(
+        [*PREFECT, "--no-prompt", "deploy", "--prefect-file", "deployments/prefect.yaml", "--all"],
+        prefect.env,
+        cwd=checkout,
+    )
     shutil.rmtree(checkout)
     with prefect.worker("switch-tasks", tmp_path_factory.mktemp("worker"), service.environment):
         yield prefect
@@ -45,14 +49,19 @@ def deployed(prefect, service, tmp_path_factory):
 
 def test_a_retry_from_the_ui_runs_only_the_failed_case_and_gives_each_its_own_result(tmp_path, deployed, jev):
     cases, out = make_walks(tmp_path / "cases", 4), tmp_path / "run"
-    jev.script.answers = lambda request: {} if request.state["name"] == "walk-002" and request.state["step"] else {"way": "left"}
+    jev.script.answers = lambda request: (
+        {} if request.state["name"] == "walk-002" and request.state["step"] else {"way": "left"}
+    )
     id = deployed.launch("batch/on-demand", cases=[str(cases)], out=str(out), model=MODEL, settings={"domain": WALK})
     assert deployed.ending(id)["message"].startswith("4 cases: 3 done, 1 failed")
 
     jev.script.answers, jev.received = at_random(), []
     deployed.set_state(id, "SCHEDULED", "AwaitingRetry")
     assert deployed.ending(id)["type"] == "COMPLETED"
-    assert [(each.request.state["name"], each.request.state["step"]) for each in jev.received] == [("walk-002", 1), ("walk-002", 2)]
+    assert [(each.request.state["name"], each.request.state["step"]) for each in jev.received] == [
+        ("walk-002", 1),
+        ("walk-002", 2),
+    ]
     assert [result.outcome["name"] for result in Run(out).results()] == [f"walk-00{n}" for n in range(4)]
     assert [run["state_name"] for run in deployed.below(id) if run["name"] == "walk-002"] == ["Failed", "Completed"]
 
@@ -75,7 +84,18 @@ def test_cancelling_a_deployments_run_stops_it_and_a_retry_goes_on(tmp_path, dep
 def test_one_command_schedules_nights_that_are_compared_and_alert_on_a_regression(tmp_path, deployed, jev):
     make_walks(tmp_path / "cases", 3)
     deployed.post("/block_documents/", **secret(deployed, "jev-key", KEY + "-from-a-block"))
-    options = ["--runs", "nights", "--domain", WALK, "--model", MODEL, "--cron", "0 3 1 1 *", "--timezone", "Asia/Tokyo"]
+    options = [
+        "--runs",
+        "nights",
+        "--domain",
+        WALK,
+        "--model",
+        MODEL,
+        "--cron",
+        "0 3 1 1 *",
+        "--timezone",
+        "Asia/Tokyo",
+    ]
     with LoopbackServer(jev.script, key=KEY + "-from-a-block") as own:
         options += ["--key-block", "jev-key", "--base-url", own.url]
         assert "nightly/nights" in call([*PROGRAM, "deploy", "cases", *options], deployed.env, cwd=tmp_path)
@@ -101,7 +121,9 @@ def secret(prefect, name, value):
 
 def test_shards_share_the_batchs_limits_and_stop_at_its_cost(tmp_path, deployed, jev):
     jev.latency, cases = 0.02, make_walks(tmp_path / "cases", 10)
-    command = walk_command(cases, tmp_path / "spread", "--work-pool", "switch-tasks", "--concurrency", 4, "--limit", "price=100")
+    command = walk_command(
+        cases, tmp_path / "spread", "--work-pool", "switch-tasks", "--concurrency", 4, "--limit", "price=100"
+    )
     assert "raise --max-cost" in call([*command, "--max-cost", 0.4], jev.environment | deployed.env, status=1)
     assert 0.2 < Run(tmp_path / "spread").info.cost <= 0.4
     assert "10 done" in call(command, jev.environment | deployed.env)
@@ -115,7 +137,9 @@ def test_shards_share_the_batchs_limits_and_stop_at_its_cost(tmp_path, deployed,
 def test_a_worker_without_the_key_stops_the_batch_and_says_so(tmp_path, prefect, jev):
     with prefect.worker("keyless", tmp_path / "worker"):
         until(lambda: prefect.api.get("/work_pools/keyless").is_success)
-        command = walk_command(make_walks(tmp_path / "cases", 2), tmp_path / "run", "--work-pool", "keyless", "--workers", 1)
+        command = walk_command(
+            make_walks(tmp_path / "cases", 2), tmp_path / "run", "--work-pool", "keyless", "--workers", 1
+        )
         output = call(command, jev.environment | prefect.env, status=1)
     assert "A worker could not start" in output
     assert "TYPESAFE_API_KEY" in output

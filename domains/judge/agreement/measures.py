@@ -9,6 +9,7 @@ from switch_tasks import Interval, Tally, bootstrap
 
 from .judged import Judged
 
+STANDINGS = ("right", "false_passes", "false_fails", "undecided", "failed")
 _BINS = 10
 _LEAST_REPEATED = 3  # cases; with fewer, a criterion's majority label is just its own
 _SHARES = {"accuracy": "items", "evidence_pages": "paged", "evidence_quotes": "quoted"}
@@ -39,7 +40,7 @@ def agreement(items: Sequence[Judged]) -> Agreement:
     figures = bootstrap(list(tallies.values()), _figures)
     for name in _SHARES.keys() & figures.keys():
         figures[name] = figures[name].widened_for(sum(tally[_SHARES[name]] for tally in tallies.values()))
-    counts = dict.fromkeys(("right", "false_passes", "false_fails", "undecided", "failed"), 0)
+    counts = dict.fromkeys(STANDINGS, 0)
     counts |= Counter(map(_standing, items))
     counts["model_labelled"] = sum(item.label.model_labelled for item in items)
     counts["corrected"] = sum(item.label.corrected for item in items)

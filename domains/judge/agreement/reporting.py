@@ -1,14 +1,14 @@
 """A run's agreement as text, JSON and rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from switch_tasks import InputError, Interval, Run
+from switch_tasks import InputError, Interval, Run, plain, print_table
 
 from .judged import FIRST_EVIDENCE, Judged, labelled_verdicts
-from .measures import Agreement, agreement, paired_difference
+from .measures import STANDINGS, Agreement, agreement, paired_difference
 
 _FIGURES = {
     "accuracy": ("Accuracy", ".1%"),
@@ -60,30 +60,35 @@ class Scorecard:
             rows.append({"category": f"(difference from {self.baseline.name})", **_columns(self.difference)})
         return rows
 
-    def text(self) -> str:
+    def print(self) -> None:
         overall = self.overall
-        counts = ", ".join(f"{name.replace('_', ' ')} {n:,}" for name, n in list(overall.counts.items())[:5])
-        figures = [["", "Value (95% interval)", f"Difference from {self.baseline.name}" if self.baseline else ""]]
-        for name, (title, spec) in _FIGURES.items():
-            if name in overall.figures:
-                difference = self.difference.get(name)
-                figures.append([title, _shown(overall, name), f"{difference:+{spec}}" if difference else ""])
-        categories = [
-            [name, str(each.items), *(_shown(each, figure) for figure in _BY_CATEGORY)]
-            for name, each in self.categories.items()
-        ]
-        bins = [[f"{each.mean_p:.2f}", f"{each.share_met:.0%}", str(each.items)] for each in overall.calibration]
-        wrong = [[str(cell) for cell in _wrong_row(item).values()] for item in self.wrong[:_LISTED]]
-        parts = [
-            f"{self.run.name} ({self.run.info.model.id}). Labelled items {overall.items:,}, cases {overall.cases:,}.\n"
-            f"{counts.capitalize()}. Undecided and failed items count as wrong.",
-            _aligned(figures[0], figures[1:]),
-            _aligned(["Category", "Items", *(_FIGURES[name][0] for name in _BY_CATEGORY)], categories),
-            _aligned(["Mean p", "Labelled met", "Items"], bins),
-            _aligned(["Wrong in case", "Item", "Label", "Verdict"], wrong),
-            "\n".join(self._remarks()),
-        ]
-        return "\n\n".join(filter(None, parts))
+        counts = ", ".join(f"{name.replace('_', ' ')} {overall.counts[name]:,}" for name in STANDINGS)
+        print(plain(f"{self.run.name} ({self.run.info.model.id}): items {overall.items:,}, cases {overall.cases:,}."))
+        print(f"{counts.capitalize()}. Undecided and failed items count as wrong.\n")
+        tables = {
+            "Agreement": [self._figure_row(name) for name in _FIGURES if name in overall.figures],
+            "By category": [
+                {"category": name, "items": each.items} | {f.replace("_", " "): _shown(each, f) for f in _BY_CATEGORY}
+                for name, each in self.categories.items()
+            ],
+            "Calibration": [
+                {"mean p": each.mean_p, "labelled met": f"{each.share_met:.0%}", "items": each.items}
+                for each in overall.calibration
+            ],
+            "Wrong": [_wrong_row(item) for item in self.wrong[:_LISTED]],
+        }
+        for title, rows in tables.items():
+            if rows:
+                print_table(rows, title=title)
+        for remark in self._remarks():
+            print(plain(remark))
+
+    def _figure_row(self, name: str) -> dict[str, object]:
+        title, spec = _FIGURES[name]
+        row: dict[str, object] = {"figure": title, "value (95% interval)": _shown(self.overall, name)}
+        if self.baseline and name in self.difference:
+            row[f"difference from {self.baseline.name}"] = f"{self.difference[name]:+{spec}}"
+        return row
 
     def _remarks(self) -> Iterator[str]:
         overall = self.overall
@@ -99,7 +104,7 @@ class Scorecard:
             yield f"{note} ({len(names):,}): {', '.join(sorted(names)[:3])}{', ...' if len(names) > 3 else ''}"
 
 
-def _wrong_row(item: Judged) -> dict[str, str]:
+def _wrong_row(item: Judged) -> dict[str, object]:
     return {
         "case": item.case,
         "item": item.item,
@@ -122,9 +127,3 @@ def _columns(figures: dict[str, Interval]) -> dict[str, object]:
         for name in _FIGURES
         for ending, part in (("", "value"), ("_low", "low"), ("_high", "high"))
     }
-
-
-def _aligned(header: list[str], rows: Sequence[list[str]]) -> str:
-    lines = [header, *rows] if rows else []
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

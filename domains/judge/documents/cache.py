@@ -12,33 +12,35 @@ from functools import cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from switch_tasks import cache_folder
+
 from .contents import Block, Change, Contents, Gap, Picture
 
 _KEPT_SECONDS = 30 * 24 * 3600
-_locks: WeakValueDictionary[Path, threading.Lock] = WeakValueDictionary()
+_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _locks_guard = threading.Lock()
 
 
 class Entry:
     """A cache that cannot be read or written only costs time."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, name: str) -> None:
+        self.name = name
 
     def get(self) -> bytes | None:
         data = None
         with suppress(OSError):
-            data = self.path.read_bytes()
-            os.utime(self.path)
+            path = cache_folder("documents") / self.name
+            data = path.read_bytes()
+            os.utime(path)
         return data
 
     def put(self, data: bytes) -> None:
-        folder = self.path.parent
         with suppress(OSError):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder = cache_folder("documents")
             with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
                 file.write(data)
-            os.replace(file.name, self.path)
+            os.replace(file.name, folder / self.name)
             _drop_unused(folder)
 
     def get_contents(self) -> Contents | None:
@@ -62,14 +64,11 @@ class Entry:
 @contextmanager
 def entry(*key: object) -> Iterator[Entry]:
     """Held by one thread at a time, so that cases which share a file parse it once."""
-    from platformdirs import user_cache_dir
-
-    folder = Path(os.environ.get("SWITCH_TASKS_CACHE") or user_cache_dir("switch-tasks"))
-    path = folder / "documents" / hashlib.sha256(repr((_version(), key)).encode()).hexdigest()
+    name = hashlib.sha256(repr((_version(), key)).encode()).hexdigest()
     with _locks_guard:
-        lock = _locks.setdefault(path, threading.Lock())
+        lock = _locks.setdefault(name, threading.Lock())
     with lock:
-        yield Entry(path)
+        yield Entry(name)
 
 
 @cache

@@ -8,6 +8,7 @@ from switch_tasks import Image, ImageLimits
 
 from . import libreoffice, ocr
 from .contents import Block, Change, Gap, Picture, UnreadableError
+from .formats import converted
 from .images import fitted
 from .source import Source
 
@@ -80,4 +81,6 @@ class Document:
 
     def _as_pdf(self) -> Source:
         source = self.source()
+        if self.format == "converted":  # laying out a .doc itself would fetch its linked pictures
+            source = converted.current_form(source)
         return source if self.format == "pdf" else libreoffice.convert(source, "pdf")

@@ -1,9 +1,11 @@
 """Old Office formats as new ones, and Office files as PDF pages."""
 
 import hashlib
+import re
 import shutil
 import tempfile
 from pathlib import Path
+from socket import socket
 
 from . import cache, programs
 from .contents import ToolError, UnreadableError
@@ -18,11 +20,12 @@ _PLACES = (
 )
 # An answer is untrusted: it runs no macro, and pulls in no linked file or address.
 _SETTINGS = (
-    ("Common/Security/Scripting", "DisableMacrosExecution", "true"),
-    ("Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
-    ("Common/Security/Scripting", "DisableActiveContent", "true"),
-    ("Writer/Content/Update", "Link", "2"),
-    ("Calc/Content/Update", "Link", "1"),
+    ("Office.Common/Security/Scripting", "DisableMacrosExecution", "true"),
+    ("Office.Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
+    ("Office.Common/Security/Scripting", "DisableActiveContent", "true"),
+    ("Office.Writer/Content/Update", "Link", "2"),
+    ("Office.Calc/Content/Update", "Link", "1"),
+    ("Inet/Settings", "ooInetProxyType", "2"),
 )
 # Hidden slides are exported too, so that page n is slide n.
 _SLIDES_AS_PDF = 'pdf:impress_pdf_Export:{"ExportHiddenSlides":{"type":"boolean","value":"true"}}'
@@ -46,11 +49,12 @@ def _convert(source: Source, extension: str) -> bytes:
     if not (soffice := program()):
         raise UnreadableError(MISSING)
     target = _SLIDES_AS_PDF if extension == "pdf" and source.suffix in SLIDES else extension
-    with tempfile.TemporaryDirectory(prefix="switch-tasks-", ignore_cleanup_errors=True) as name:
+    with tempfile.TemporaryDirectory(prefix="switch-tasks-", ignore_cleanup_errors=True) as name, socket() as dead_end:
+        dead_end.bind(("127.0.0.1", 0))  # as its proxy: it never listens, so whatever is still fetched fails
         folder = Path(name)
         original, converted = folder / f"file{source.suffix}", folder / "out" / f"file.{extension}"
-        original.write_bytes(source.data)
-        profile = f"-env:UserInstallation={_new_profile(folder).as_uri()}"
+        original.write_bytes(_without_rtf_fields(source.data))
+        profile = f"-env:UserInstallation={_new_profile(folder, dead_end.getsockname()[1]).as_uri()}"
         options = ["--headless", "--convert-to", target, "--outdir", str(converted.parent)]
         programs.run("LibreOffice", [soffice, profile, *options, str(original)])
         if not converted.exists():
@@ -58,12 +62,22 @@ def _convert(source: Source, extension: str) -> bytes:
         return converted.read_bytes()
 
 
-def _new_profile(folder: Path) -> Path:
+def _without_rtf_fields(data: bytes) -> bytes:
+    """Whatever the settings, LibreOffice obeys an RTF field that names a picture on the disk. Its last result stays."""
+    return re.sub(rb"(\\\*\s*)?\\fldinst", rb"\\*\\dropped", data) if data.startswith(b"{\\rtf") else data
+
+
+def _new_profile(folder: Path, proxy_port: int) -> Path:
     """With a shared profile, a conversion would be handed to the user's open window."""
+    proxy = [
+        ("Inet/Settings", f"ooInet{scheme}Proxy{part}", value)
+        for scheme in ("HTTP", "HTTPS", "FTP")
+        for part, value in (("Name", "127.0.0.1"), ("Port", str(proxy_port)))
+    ]
     items = "".join(
-        f'<item oor:path="/org.openoffice.Office.{path}">'
+        f'<item oor:path="/org.openoffice.{path}">'
         f'<prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop></item>'
-        for path, name, value in _SETTINGS
+        for path, name, value in (*_SETTINGS, *proxy)
     )
     user = folder / "profile" / "user"
     user.mkdir(parents=True)

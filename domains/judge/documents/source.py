@@ -23,6 +23,7 @@ _BY_FOLDER = {"word": "word", "xl": "sheets", "ppt": "slides"}
 _ZIPPED = (".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".pptm", ".zip")
 _IMAGES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OLD_OFFICE_STREAMS = ("WordDocument", "Workbook", "Book", "PowerPoint Document")
 
 
 class Format(Protocol):
@@ -58,13 +59,22 @@ class Source:
             return "image"
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return self._zipped_format(named)
-        if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
-            raise UnreadableError("it is protected by a password; save a copy without one")
-        if data.startswith((_OLD_OFFICE, b"{\\rtf")) and suffix in _ZIPPED:
+        if data.startswith(_OLD_OFFICE) and named != "outlook":
+            return self._old_office_format()
+        if data.startswith(b"{\\rtf") or (named == "converted" and b"<?mso-application" in data[:200]):
             return "converted"
         if suffix == ".pdf" or suffix in _ZIPPED:
             raise UnreadableError(f"it is damaged, or not a real {suffix} file")
+        if named == "converted":  # web programs export HTML and text under Office's names
+            return "mail" if data.startswith(b"MIME-") else "html" if b"<" in data[:20] else "plain"
         return named or "plain"
+
+    def _old_office_format(self) -> str:
+        if "EncryptedPackage".encode("utf-16-le") in self.data:
+            raise UnreadableError("it is protected by a password; save a copy without one")
+        if not any(stream.encode("utf-16-le") in self.data for stream in _OLD_OFFICE_STREAMS):
+            raise UnreadableError(f"it is damaged, or there is no reader for {self.suffix} files")
+        return "converted"
 
     @cached_property
     def archive(self) -> zipfile.ZipFile:

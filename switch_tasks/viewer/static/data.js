@@ -35,13 +35,14 @@
   /** Calls `changed` whenever `load` gives something new, until `signal` ends it. Slow answers are asked for less often. */
   async function follow(load, known, changed, signal) {
     let text = JSON.stringify(known);
-    for (let pause = 1000; !exported; ) {
+    for (let pause = known.partial ? 0 : 1000; !exported; ) {
       await new Promise((wake) => setTimeout(wake, pause));
       if (signal.aborted) return;
+      pause = 1000;
       if (document.hidden) continue;
       const started = performance.now();
       const answer = await load().catch((error) => void (signal.aborted || viewer.toast(error.message)));
-      pause = Math.max(1000, 8 * (performance.now() - started));
+      pause = answer?.partial ? 100 : Math.max(1000, 8 * (performance.now() - started));
       if (answer && !signal.aborted && text !== (text = JSON.stringify(answer))) changed(answer);
     }
   }

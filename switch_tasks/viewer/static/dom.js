@@ -61,9 +61,9 @@ const viewer = { screens: {} };
   }
 
   /** Bring an element into view within the box that scrolls it, and leave the window where it is. */
-  function reveal(element, box) {
+  function reveal(element, box, roomBelow = 0) {
     const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
-    if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;
+    if (inner.top >= outer.top && inner.bottom + roomBelow <= outer.bottom) return;
     box.scrollTop += inner.top - outer.top - Math.max(8, (outer.height - inner.height) / 3);
   }
 

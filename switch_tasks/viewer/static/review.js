@@ -36,7 +36,7 @@
   viewer.screens.review = async (screen) => {
     const queue = await viewer.get(`${screen.run}/review`);
     const { entries } = queue;
-    const [facts, list, panel, evidence] = [h(""), h("ol.card.queue", { "aria-label": "Decisions to review" }), h(".card.decision"), h(".evidence")];
+    const [facts, list, panel, evidence] = [h(""), h("ol.card.queue", { "aria-label": "Decisions to review" }), h(".card.decision"), h(".exhibit")];
     const title = h("header.title", h("", h("h1", "Review"), facts), h("p.quiet", "Least certain first, with confident ones drawn at random in between."));
     if (!entries.length) return [title, viewer.empty("No case has ended with anything to review.")];
     let [at, shown, busy] = [0, null, false];

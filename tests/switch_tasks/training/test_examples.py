@@ -7,14 +7,24 @@ from hypothesis import strategies as st
 from sorting import SHELF, Sort, knowing, make_things, taught
 from walking import Walk, make_walks
 
-from switch_tasks import BoolAnswer, BoolQuestion, ChoiceAnswer, Image, InputError, Limits, ModelError, run
+from switch_tasks import (
+    BoolAnswer,
+    BoolQuestion,
+    ChoiceAnswer,
+    ChoiceQuestion,
+    Image,
+    InputError,
+    Limits,
+    ModelError,
+    run,
+)
 from switch_tasks.deciders.base import ImageLimits
 from switch_tasks.serving.wire import read_request
 from switch_tasks.testing import ScriptedDecider, at_random
 from switch_tasks.training.corpus import Corpus
 from switch_tasks.training.examples import lessons, open_runs, shares
 from switch_tasks.training.export import lines
-from switch_tasks.training.pieces import pieces
+from switch_tasks.training.pieces import Option, Piece, take_apart
 from switch_tasks.training.settings import Settings
 
 
@@ -87,6 +97,16 @@ def test_shares_add_up_whatever_a_service_rounded():
     assert shares(ChoiceAnswer("b", {"a": 0, "b": 0})) == [0, 1]
 
 
+def test_a_question_is_about_the_parts_that_it_names_and_an_option_stands_for_its_part():
+    view = {"task": "Count", "answer": {"p1": "one", "p2": "two", "p3": "three"}}
+    pieces, (_, yes) = take_apart(view, BoolQuestion("From `p1` `p3`: odd"))
+    assert pieces == [Piece("answer", "one"), Piece("answer", "three"), Piece("task", "Count")]
+    assert yes.key == "From `answer`: odd"
+    pieces, options = take_apart(view, ChoiceQuestion("Which is even?", {"p1": None, "p2": None}))
+    assert pieces == [Piece("task", "Count"), Piece("question", "Which is even?")]
+    assert options == [Option("", ["one"]), Option("", ["two"])]
+
+
 texts = st.text("ab .;!\n", max_size=700)
 
 
@@ -97,5 +117,5 @@ def test_every_word_of_a_view_is_in_a_piece(view):
             return set(value.split())
         return set().union(*map(words, [*value, *value.values()] if isinstance(value, dict) else value))
 
-    found = pieces(view, BoolQuestion("?"))
+    found, _ = take_apart(view, BoolQuestion("?"))
     assert found and words(view) <= words([text for piece in found for text in piece])

@@ -8,16 +8,17 @@ _SHEETS = (".xls", ".xlsb", ".ods", ".xlsx", ".xlsm")
 
 
 def read(source: Source) -> Contents:
-    current = _current(source)
+    current = current_form(source)
     return current.format.read(current)
 
 
 def part(source: Source, key: str) -> bytes:
-    current = _current(source)
+    current = current_form(source)
     return current.format.part(current, key)
 
 
-def _current(source: Source) -> Source:
+def current_form(source: Source) -> Source:
+    """The file as .docx, .xlsx or .pptx."""
     if source.suffix in libreoffice.SLIDES:
         return libreoffice.convert(source, "pptx")
     return libreoffice.convert(source, "xlsx" if source.suffix in _SHEETS else "docx")

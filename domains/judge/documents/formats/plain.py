@@ -22,7 +22,7 @@ _WRAPPED_AT = 130  # a longer line that ends a sentence was not wrapped: it is a
 
 def read(source: Source) -> Contents:
     text = text_of(source)
-    if source.suffix in (".csv", ".tsv"):
+    if source.suffix in (".csv", ".tsv", ".xls"):
         return Contents(blocks=table_blocks(split_table(text)))
     return Contents(blocks=text_blocks(text, prose=source.suffix in _PROSE))
 

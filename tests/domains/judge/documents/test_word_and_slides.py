@@ -1,10 +1,13 @@
 import io
+import select
+import socket
 
 import docx
 import pptx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from small_files import needs_libreoffice, needs_tesseract, picture_of, saved, texts
@@ -143,3 +146,29 @@ def test_an_old_word_file(read):
     old = libreoffice.convert(Source("a.docx", word(f"<w:p>{EDIT}</w:p>")), "doc").data
     document = read("a.doc", old)
     assert (texts(document), len(document.changes)) == (["Pay in 45 days"], 2)
+
+
+@needs_libreoffice
+def test_a_converted_file_pulls_in_no_picture_from_the_disk(read, tmp_path):
+    (outside := tmp_path / "outside.png").write_bytes(picture_of("<h1>Not in the answer</h1>"))
+    document = read("a.rtf", rf'{{\rtf1 Body{{\field{{\*\fldinst INCLUDEPICTURE "{outside}" \\d}}{{\fldrslt}}}}}}')
+    assert (texts(document), document.pictures) == (["Body"], [])
+
+
+def test_exports_under_an_office_name_need_no_libreoffice(read, without_tools):
+    assert texts(read("a.xls", "<table><tr><td>a<td>b")) == texts(read("b.xls", "a\tb")) == ["a | b"]
+    assert "damaged" in read("a.doc", b"\xd0\xcf\x11\xe0" + bytes(999)).unreadable
+
+
+@needs_libreoffice
+def test_converting_fetches_no_linked_picture(read):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        document = docx.Document()
+        document.add_picture(io.BytesIO(picture_of("")))
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.png"
+        (picture,) = document.element.xpath("//a:blip")
+        picture.attrib.clear()
+        picture.set(qn("r:link"), document.part.relate_to(address, RELATIONSHIP_TYPE.IMAGE, is_external=True))
+        old = read("a.doc", libreoffice.convert(Source("a.docx", saved(document)), "doc").data)
+        assert [gap.what for gap in old.gaps] == ["a linked picture"]
+        assert select.select([server], [], [], 0)[0] == []
