@@ -64,7 +64,7 @@ class _Linear:
         weight = torch.cat([part.weight for part in parts])
         self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
         self._bias = torch.cat([part.bias for part in parts])
-        self._then = (then, [], "none" if then == "gelu" else "")
+        self._then: tuple[str, list[float], str] = (then, [], "none" if then == "gelu" else "")
 
     def __call__(self, rows: Tensor) -> Tensor:
         out: Tensor = torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, *self._then)
@@ -94,8 +94,8 @@ class _Layer:
             starts = torch.tensor([0, *lengths[:-1]]).cumsum(0)
             hidden, context = hidden[starts], context[starts]
         hidden = self._norms[0](self._mix(context).add_(hidden))
-        hidden = self._norms[1](self._narrow(self._widen(hidden)).add_(hidden))
-        return hidden
+        out: Tensor = self._norms[1](self._narrow(self._widen(hidden)).add_(hidden))
+        return out
 
     def _by_head(self, projected: Tensor) -> Tensor:
         return projected.view(len(projected), 3, self._heads, -1).permute(1, 2, 0, 3)
