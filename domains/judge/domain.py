@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, Field, field_validator
 
-from switch_tasks import Answers, Budget, Change, Domain, Model, Outcome, Questions, Result, files_below
+from switch_tasks import Answers, Budget, Change, Domain, Model, Outcome, Questions, Result, ViewerPart, files_below
 
 from . import progress, reports, verdicts
 from .case import Case, rubric_path
@@ -104,6 +104,11 @@ class Judge(Domain[Case, Grading]):
 
     def changes(self, before: Outcome, after: Outcome) -> list[Change]:
         return reports.changes(before, after)
+
+    def viewer_part(self) -> ViewerPart:
+        from .viewer import JudgePart
+
+        return JudgePart()
 
     @classmethod
     def commands(cls) -> Sequence["click.Command"]:
