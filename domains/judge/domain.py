@@ -8,11 +8,25 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, Field, field_validator
 
-from switch_tasks import Answers, Budget, Change, Domain, Model, Outcome, Questions, Result, ViewerPart, files_below
+from switch_tasks import (
+    Answers,
+    Budget,
+    CaseRecord,
+    Change,
+    Domain,
+    Example,
+    Model,
+    Outcome,
+    Questions,
+    Result,
+    ViewerPart,
+    files_below,
+)
 
 from . import progress, reports, verdicts
 from .case import Case, rubric_path
 from .checks import Plan
+from .examples import examples
 from .judge_file import NAMES, JudgeFile, read_judge_file
 from .rubric import read_rubric
 from .state import Grading
@@ -109,6 +123,9 @@ class Judge(Domain[Case, Grading]):
         from .viewer import JudgePart
 
         return JudgePart()
+
+    def examples(self, record: CaseRecord, recorded: list[Example]) -> list[Example]:
+        return examples(record, recorded)
 
     @classmethod
     def commands(cls) -> Sequence["click.Command"]:
