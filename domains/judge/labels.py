@@ -1,20 +1,16 @@
 """The right answers for a case: its labels.json, and reviewers' corrections. No model is ever shown them."""
 
 import json
-import re
-from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError, field_validator
 
-from switch_tasks import BoolAnswer, CaseRecord, ChoiceAnswer, ChoiceQuestion, Example, InputError, read_text
+from switch_tasks import CaseRecord, InputError, read_text
 
 LABELS = "labels.json"
 _VERDICTS = {"met": True, "unmet": False, "not met": False, "pass": True, "fail": False}
-_SHARED_WORDS = 8  # so many in a row make two quotes the same place
 
 
 class Place(BaseModel):
@@ -64,71 +60,6 @@ def case_labels(record: CaseRecord) -> dict[str, Label]:
         evidence = labels[id].evidence if id in labels and labels[id].met == said.met else []
         labels[id] = Label(met=said.met, evidence=evidence, corrected=True)
     return labels
-
-
-def examples(record: CaseRecord, recorded: list[Example]) -> list[Example]:
-    """`Domain.examples`. A label is about an item, and is passed on to those of its questions that it settles."""
-    result, labels = record.result(), case_labels(record)
-    items = result.outcome["items"] if result and result.outcome else {}
-    by_key = {items[id]["key"] if id in items else id: label for id, label in labels.items()}
-    asked = defaultdict(list)
-    for example in recorded:
-        asked[example.id.partition(".")[0]].append(example)
-    return [each for key, own in asked.items() for each in (_mended(own, by_key[key]) if key in by_key else own)]
-
-
-def _mended(asked: list[Example], label: Label) -> list[Example]:
-    """One item's questions. A pass needs one check that supports it, and a breach one window that holds it."""
-    roles = {_role(each) for each in asked}
-    everywhere: tuple[str, ...]
-    if label.met:
-        everywhere, somewhere = ("breaks", "denies"), "meets"
-    elif "breaks" not in roles:
-        everywhere, somewhere = ("meets",), None
-    elif "meets" not in roles:
-        everywhere, somewhere = (), "breaks"
-    else:  # The label does not say whether the claim or the ban failed.
-        return [each for each in asked if _role(each) not in ("meets", "breaks")]
-    candidates = [each for each in asked if _role(each) == somewhere]
-    shown = [each for each in candidates if _quoted(each, label)] or sorted(candidates, key=_likelihood)[-1:]
-    steps = {each.step for each in shown} if label.met else set()
-
-    def right(each: Example) -> BoolAnswer | ChoiceAnswer | None:
-        role = _role(each)
-        if role in everywhere or (role == "misses" and each.step in steps):
-            return BoolAnswer(0.0)
-        if each in shown or (role == "addresses" and each.step in steps):
-            return BoolAnswer(1.0)
-        if role.endswith("where") and isinstance(each.question, ChoiceQuestion) and (ids := _quoted(each, label)):
-            return ChoiceAnswer.likeliest({id: (id in ids) / len(ids) for id in each.question.options})
-        return None
-
-    return [replace(each, label=right(each)) for each in asked]
-
-
-def _role(example: Example) -> str:
-    return example.id.split(".")[1]
-
-
-def _likelihood(example: Example) -> float:
-    return example.teacher.p if isinstance(example.teacher, BoolAnswer) else 0
-
-
-def _quoted(example: Example, label: Label) -> list[str]:
-    """The passages that a question is about, and that the label quotes."""
-    passages, question = example.state.get("answer"), example.question
-    if not isinstance(passages, dict):
-        return []
-    named = question.options if isinstance(question, ChoiceQuestion) else question.instructions.split("`")
-    ids = [id for id in passages if id in named or "answer" in named]
-    return [id for id in ids if any(each.quote and overlap(each.quote, str(passages[id])) for each in label.evidence)]
-
-
-def overlap(labelled: str, quoted: str) -> bool:
-    """Whether two quotes are of the same place."""
-    words, text = re.findall(r"\w+", labelled.casefold()), " ".join(["", *re.findall(r"\w+", quoted.casefold()), ""])
-    starts = range(max(len(words) - _SHARED_WORDS, 0) + 1)
-    return any(f" {' '.join(words[start : start + _SHARED_WORDS])} " in text for start in starts)
 
 
 def case_folder(record: CaseRecord) -> Path | None:
