@@ -25,11 +25,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="for cases, runs and the model; what is there is not made again")
     parser.add_argument("--games", type=int, default=100, help="for the teacher, with other seeds than the test's")
+    parser.add_argument("--tuning", action="store_true", help="play 50 further seeds, and leave the test's unseen")
     args = parser.parse_args()
-    work, games = args.work, list(new_games(TESTED + args.games, opponent="random"))
+    work, games = args.work, list(new_games(TESTED + args.games + TESTED, opponent="random"))
+    name, tested = ("tuning", games[-TESTED:]) if args.tuning else ("test", games[:TESTED])
 
     started = cpu_seconds()
-    write_cases(work / "lessons", games[TESTED:])
+    write_cases(work / "lessons", games[TESTED:-TESTED])
     run(work / "lessons", out=work / "teacher", model="stockfish")
     taught = cpu_seconds()
     if not (work / "model").exists():
@@ -37,8 +39,8 @@ def main() -> None:
         print_table([scores.row() for scores in trained.scores])
         print(f"CPU seconds: {taught - started:.0f} for the teacher, {cpu_seconds() - taught:.0f} to train")
 
-    write_cases(work / "games", games[:TESTED])
-    played = run(work / "games", out=work / "student", model=f"local/{work / 'model'}")
+    write_cases(work / name, tested)
+    played = run(work / name, out=work / f"student-{name}", model=f"local/{work / 'model'}")
     print_lines({"Failed": str(played.info.totals.failed)} | played.domain.summary(played.results()))
 
 

@@ -1,6 +1,6 @@
 """Teach a student from shortest paths, and race it on the 100 Wikispeedia pairs.
 
-python benchmarks/train_wikirace.py DATA WORK
+python benchmarks/train_wikirace.py DATA/wikispeedia WORK
 """
 
 import argparse
@@ -8,48 +8,44 @@ import random
 import time
 from pathlib import Path
 
-from switch_domains.wikirace.commands import races
+from wikirace import pairs_in, raced, write_races
+
 from switch_domains.wikirace.graph import load_graph
-from switch_tasks import read_table, run, write_cases
+from switch_tasks import run
 from switch_tasks.terminal import note, print_lines, print_table
 from switch_tasks.training.progress import occasionally
 from switch_tasks.training.train import train
 
 
-def lessons_table(graph: Path, count: int, path: Path) -> Path:
-    """Random races, none of which ends at a target of the pairs."""
-    links, chance = load_graph(graph).links, random.Random(0)
-    tested = {row["target"] for row in read_table(graph / "pairs.tsv", ["target"])}
+def lessons(data: Path, count: int) -> list[dict[str, str]]:
+    """Random races, none of which ends at a target of the test's pairs or the tuning pairs."""
+    links, chance = load_graph(data).links, random.Random(0)
+    tested = {pair["target"] for tuning in (False, True) for pair in pairs_in(data, tuning=tuning)}
     starts = [title for title, targets in links.items() if targets]
     targets = sorted({target for each in links.values() for target in each} - tested)
-    rows = (f"race-{n}\t{chance.choice(starts)}\t{chance.choice(targets)}\n" for n in range(count))
-    path.write_text("id\tstart\ttarget\n" + "".join(rows), encoding="utf-8")
-    return path
+    return [{"start": chance.choice(starts), "target": chance.choice(targets)} for _ in range(count)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds wikispeedia/")
+    parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="for cases, runs and the model; what is there is not made again")
-    parser.add_argument("--races", type=int, default=6000)
+    parser.add_argument("--races", type=int, default=6000, help="for the teacher")
+    parser.add_argument("--tuning", action="store_true", help="race people's other pairs, and leave pairs.tsv unseen")
     args = parser.parse_args()
-    graph, work = args.data / "wikispeedia", args.work
-    work.mkdir(parents=True, exist_ok=True)
+    data, work = args.data, args.work
 
-    started = time.process_time()
-    table = lessons_table(graph, args.races, work / "lessons.tsv")
-    write_cases(work / "lessons", races(table, work / "lessons", graph))
-    run(work / "lessons", out=work / "teacher", model=f"shortest/{graph}")
-    taught = time.process_time()
     if not (work / "model").exists():
+        started = time.process_time()
+        cases = write_races(work / "lessons", data, lessons(data, args.races))
+        run(cases, out=work / "teacher", model=f"shortest/{data}")
+        taught = time.process_time()
         trained = train(work / "teacher", out=work / "model", progress=occasionally(note))
         print_table([scores.row() for scores in trained.scores])
         print(f"CPU seconds: {taught - started:.0f} for the teacher, {time.process_time() - taught:.0f} to train")
 
-    write_cases(work / "pairs", races(graph / "pairs.tsv", work / "pairs", graph))
-    for name, model in ("untrained", "local"), ("student", f"local/{work / 'model'}"):
-        raced = run(work / "pairs", out=work / name, model=model)
-        print_lines({"Model": name, "Failed": str(raced.info.totals.failed)} | raced.domain.summary(raced.results()))
+    for model in "local", f"local/{work / 'model'}":
+        print_lines(raced(data, model, tuning=args.tuning))
 
 
 if __name__ == "__main__":
