@@ -26,8 +26,8 @@ from switch_tasks import (
 from . import progress, reports, verdicts
 from .case import Case, rubric_path
 from .checks import Plan
+from .examples import examples
 from .judge_file import NAMES, JudgeFile, read_judge_file
-from .labels import examples
 from .rubric import read_rubric
 from .state import Grading
 from .views import view
