@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from switch_tasks import Batch, Decider, InputError, find_decider
 from switch_tasks.batch import CONCURRENCY, WhichDomain
@@ -31,6 +31,19 @@ class Settings(BaseModel):
     publish_evidence: bool = Field(default=False, description="Quote documents on a server that is not on loopback.")
     work_pool: str | None = Field(default=None, description="Hand the cases to this Prefect work pool.")
     workers: int = Field(default=2, ge=1, description="How many shards the work pool is given at once.")
+
+    @field_validator("base_url")
+    @classmethod
+    def _without_credentials(cls, url: str | None) -> str | None:
+        if url:
+            from switch_tasks.deciders.service import may_hold_credentials
+
+            if may_hold_credentials(url):
+                raise InputError(  # Not a ValueError, which pydantic would report with the value.
+                    "--base-url is stored with the run, so it takes no user, password or query. "
+                    "Name a key with --api-key-env, or put the whole address in TYPESAFE_BASE_URL."
+                )
+        return url
 
     def decider(self, model: str, api_key: str | None = None) -> Decider:
         return find_decider(

@@ -34,8 +34,8 @@ class Row(dict[str, str]):
 
 
 def column_name(header: str) -> str:
-    """A header as rows are keyed: `Game URL`, `game-url` and `GameUrl` all give `gameurl`."""
-    return re.sub(r"[\W_]+", "", header.casefold())
+    """A header as rows are keyed: `Game URL`, `game-url` and `GameUrl` all give `gameurl`, and `#` gives `no`."""
+    return re.sub(r"[\W_]+", "", re.sub(r"#\s*$", "no", header.casefold()))
 
 
 def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = True) -> Iterator[Row]:

@@ -7,7 +7,7 @@ from .errors import InputError
 # With more candidates, a short Western file is taken for Baltic, Thai or Polish.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
+    *("cp1252", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949"),
 )
 
 

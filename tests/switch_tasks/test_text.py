@@ -19,11 +19,15 @@ def test_short_western_text(text, encoding):
         ("名前,年齢\n髙橋淳,35", "cp932"),
         ("Привет, это отчёт о продажах", "cp1251"),
         ("这是一个销售报告，内容如下", "gbk"),
+        ("Αυτή είναι μια αναφορά για τα έσοδα", "cp1253"),
+        ("Bu rapor çeyrek gelirlerini gösterir, değişiklik yok", "cp1254"),
+        ("זהו דוח על ההכנסות של הרבעון", "cp1255"),
+        ("هذا تقرير عن إيرادات الربع", "cp1256"),
         ("id,criterion\n1,The café", "utf-16-le"),
         ("plain words " * 50_000 + "and a café at the very end\n", "cp1252"),
         ("plain words " * 50_000 + "and a café at the very end\n", "utf-8"),
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_other_encodings(text, encoding):
     assert decode(text.encode(encoding)) == text

@@ -103,6 +103,11 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFC", _ODD.sub(lambda odd: _PLAIN.get(ord(odd[0]), "\ufffd"), text))
 
 
+def struck_out(text: str) -> str:
+    """Text with a line through it still shows, but no longer asserts anything."""
+    return f" [struck out: {text.strip()}] " if text.strip() else text
+
+
 def tidy(text: str) -> str:
     """`plain` text on one line."""
     return " ".join(plain(text).split())

@@ -4,16 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from switch_tasks import InputError
+
+from .weights import split_weights, starts_with_weight
+
+Lines = list[tuple[int, list[str]]]
+"""A table's rows, each with the number of its line."""
+
 _HEADING = re.compile(r"#{1,6}\s+(.*?)[\s#]*|\*\*([^*]+)\*\*:?")
-_BULLET = re.compile(r"(?:[-*+•●▪◦–]|\(?\d{1,4}[.)])\s+(?:\[[ xX✓]?\]\s*)?|[☐☑☒]\s*|\[[ xX]\]\s+")
-_FIGURE = r"[-+−–]?\s?\d+(?:[.,]\d+)?"
-_UNIT = r"\s*(?:pts?\.?|points?|marks?)"
-_LEADING_WEIGHT = re.compile(rf"\[({_FIGURE})(?:{_UNIT})?\](?!\()\s*|\(({_FIGURE}){_UNIT}\)\s*")
-_TRAILING_WEIGHT = re.compile(
-    rf"[(\[](?:({_FIGURE}){_UNIT}|(?:weight|points):?\s*({_FIGURE})|([-+−]\d+(?:\.\d+)?))[)\]]\.?$",
-    re.IGNORECASE,
+_MARKER = re.compile(
+    r"(?:([-*+•●▪◦–]|\(?(?:\d{1,4}|[a-zA-Z]|[ivx]{2,4})[.)])\s+"
+    r"|([-•]|\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.?\s)\s*(?=[A-Z]))"  # only before a capital, unlike "2.5 million"
+    r"(?:\[[ xX✓]?\]\s*)?|[☐☑☒]\s*|\[[ xX]\]\s+"
 )
-_RULE = re.compile(r"[-*_=\s]{3,}")
+_ONLY_WEIGHT = re.compile(r"\W*(weight|points)\W+\d[\d.,]*\W*", re.IGNORECASE)
+_RULE = re.compile(r"[-*_=\s]{3,}|```\w*")
 _TABLE_RULE = re.compile(r"[\s|:-]+")
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|\A---\n.*?\n---\n", re.DOTALL)
 
@@ -21,51 +26,75 @@ _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|\A---\n.*?\n---\n", re.DOTALL)
 @dataclass
 class _Entry:
     indent: int
+    style: str  # of its marker: every number is "1", every letter "a"
     lines: list[str]
     category: str | None
+
+    def holds(self, other: "_Entry", first: "_Entry") -> bool:
+        """Word's lists, and many typed ones, show nesting only by the marker of the `first` entry below."""
+        by_marker = other.indent == first.indent == self.indent and other.style == first.style != self.style
+        return other.category == self.category and (other.indent > self.indent or by_marker)
 
 
 def checklist_items(text: str) -> Iterator[dict[str, str | None]]:
     """Headings are categories. A line that ends in a colon leads in to those nested below it."""
-    entries = _entries(_UNSHOWN.sub("", text))
-    leads: list[tuple[int, str]] = []
-    for entry, following in zip(entries, [*entries[1:], None], strict=False):
-        criterion, weight = _split_weight(" ".join(entry.lines))
-        leads = [(indent, lead) for indent, lead in leads if indent < entry.indent]
-        has_children = following is not None and following.indent > entry.indent
-        if has_children and not weight and criterion.endswith((":", "**")):
-            leads.append((entry.indent, criterion.strip("*: ") + ":"))
+    entries = _entries(text)
+    weighed = split_weights([" ".join(entry.lines) for entry in entries])
+    leads: list[tuple[_Entry, _Entry, str]] = []
+    for entry, following, (criterion, weight) in zip(entries, [*entries[1:], None], weighed, strict=False):
+        leads = [(above, first, lead) for above, first, lead in leads if above.holds(entry, first)]
+        if not weight and criterion.endswith((":", "**")) and following and entry.holds(following, following):
+            leads.append((entry, following, criterion.strip("*: ") + ":"))
+        elif not weight and criterion.endswith(":"):
+            raise InputError(f"{criterion[:60]!r} leads in to nothing. Indent or number the items that belong to it.")
         elif criterion:
-            criterion = " ".join([*(lead for _, lead in leads), criterion])
+            criterion = " ".join([*(lead for *_, lead in leads), criterion])
             yield {"criterion": criterion, "weight": weight, "category": entry.category}
 
 
-def table_lines(text: str) -> list[tuple[int, list[str]]]:
-    """The numbered rows of the text's Markdown tables."""
-    return [
-        (number, [cell.strip(" *").replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)])
-        for number, line in enumerate(text.splitlines(), 1)
-        if "|" in line and not _TABLE_RULE.fullmatch(line)
-        for row in [line.strip().removeprefix("|")]
-    ]
+def tables(text: str) -> list[tuple[str | None, Lines]]:
+    """The Markdown table under each heading."""
+    found: dict[str | None, Lines] = {}
+    for number, (category, raw) in enumerate(_under_headings(text), 1):
+        line = (raw or "").strip()
+        if "|" in line and not (_TABLE_RULE.fullmatch(line) or _MARKER.match(line)):
+            cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
+            found.setdefault(category, []).append((number, [cell.strip(" *").replace("\\|", "|") for cell in cells]))
+    return list(found.items())
+
+
+def _under_headings(text: str) -> Iterator[tuple[str | None, str | None]]:
+    """Each line's category and text. A heading has no text, and the document's title is no category."""
+    text = _UNSHOWN.sub(lambda unshown: "\n" * unshown[0].count("\n"), text)
+    lines = text.expandtabs(4).splitlines()
+    has_title = sum(line.startswith("# ") for line in lines) == 1
+    category = None
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        is_underlined = not before and line[:1].isalpha() and after.startswith("---") and "|" not in after
+        if heading := _HEADING.fullmatch(f"## {line}" if is_underlined else line.strip()):
+            category = None if has_title and line.startswith("# ") else (heading[1] or heading[2] or "").strip(": ")
+        yield category, None if heading else line
 
 
 def _entries(text: str) -> list[_Entry]:
     entries: list[_Entry] = []
-    category = None
     is_open = after_blank = False
-    for raw in text.expandtabs(4).splitlines():
+    for category, raw in _under_headings(text):
+        if raw is None:
+            is_open = False
+            continue
         line = raw.strip()
         indent = len(raw) - len(raw.lstrip())
-        bullet = _BULLET.match(line + " ")
+        marker = _MARKER.match(line + " ")
+        words = line[marker.end() if marker else 0 :]
         if not line or _RULE.fullmatch(line):
             after_blank = True
             continue
-        if heading := _HEADING.fullmatch(line):
-            is_title = line.startswith("# ") and text.count("\n# ") + text.startswith("# ") == 1
-            category, is_open = None if is_title else (heading[1] or heading[2]).strip(": "), False
-        elif bullet or _LEADING_WEIGHT.match(line):
-            entries.append(_Entry(indent, [line[bullet.end() if bullet else 0 :]], category))
+        if is_open and _ONLY_WEIGHT.fullmatch(words):
+            entries[-1].lines.append(words)
+        elif marker or starts_with_weight(line):
+            style = re.sub(r"[a-z]+", "a", re.sub(r"\d+", "1", marker[1] or marker[2] or "")) if marker else ""
+            entries.append(_Entry(indent, style, [words], category))
             is_open = True
         elif is_open and (indent > entries[-1].indent or not (after_blank or line.endswith(":"))):
             entries[-1].lines.append(line)
@@ -73,10 +102,3 @@ def _entries(text: str) -> list[_Entry]:
             is_open = False
         after_blank = False
     return entries
-
-
-def _split_weight(text: str) -> tuple[str, str | None]:
-    found = _LEADING_WEIGHT.match(text) or _TRAILING_WEIGHT.search(text)
-    if not found:
-        return text.strip(), None
-    return (text[: found.start()] + text[found.end() :]).strip(), next(filter(None, found.groups()))

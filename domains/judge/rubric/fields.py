@@ -8,31 +8,34 @@ from typing import NamedTuple
 
 from switch_tasks import InputError, column_name
 
+from ..documents.contents import tidy
+from .checklists import checklist_items
 from .scoring import Item, Rubric
-from .weights import check_decimal_marks, parse_weight
+from .weights import check_one_notation, parse_weight
 
 MAX_ITEMS = 10_000
 MAX_DEPTH = 50
 
+_KINDS_OF_CRITERIA = ("evaluation", "assessment", "grading", "marking", "scoring", "acceptance", "success", "rubric")
 # Names as `column_name` gives them, the likeliest first.
 CRITERION = (
     *("criterion", "criteriondescription", "criteriontext", "requirement", "criteria"),
     *("requirements", "text", "description", "rubricitem", "question", "check", "statement"),
-    *("item", "rubric"),
+    *(kind + noun for kind in _KINDS_OF_CRITERIA for noun in ("criterion", "criteria")),
+    *("checklistitem", "item", "rubric"),
 )
 _DETAIL = ("description", "details")
-_ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key", "ref", "no", "number")
-_WEIGHT = (
-    *("weight", "points", "maxpoints", "maxscore", "score", "criterionweight", "point", "pts"),
-    *("maxmarks", "marks"),
-)
-_CATEGORY = ("category", "taskcategory", "criteriontype", "section", "axis", "dimension", "group")
+_ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key", "ref", "no", "number", "itemno")
+_WEIGHT = ("weight", "maxpoints", "pointspossible", "possiblepoints", "maxscore", "maxmarks", "points")
+_LIKE_A_WEIGHT = re.compile(r"(?!.*(earned|awarded|given|weighted)).*(weight|points)")
+_WEIGHT_OR_GRADE = ("score", "point", "pts", "marks")  # beside a weight, these hold someone's grades
+_LEVEL = re.compile(r"\d*(excellent|good|fair|poor|proficient|developing|satisfactory|exceeds|meets|level\d)")
+CATEGORY = ("category", "taskcategory", "criteriontype", "section", "axis", "dimension", "group")
 _GROUP_NAME = ("name", "title")
 _CHILDREN = (
     *("items", "rubrics", "rubric", "rubricitems", "sections", "criteria", "requirements"),
     *("subtasks", "checklist", "categories", "rubricjson"),
 )
-_TOTAL = re.compile(r"(sub|grand )?total( points| score)?:?|sum:?", re.IGNORECASE)
 _AUTORUBRIC_WEIGHT = 10
 
 
@@ -50,14 +53,14 @@ def rubric_from(data: object, *, may_be_autorubric: bool) -> Rubric:
         if len(leaves) > MAX_ITEMS:
             raise InputError(f"it has more than the limit of {MAX_ITEMS:,} items. Split it.")
     is_autorubric = may_be_autorubric and all(_is_autorubric(leaf.fields) for leaf in leaves)
-    names = [_text(leaf.fields, ("name",)) for leaf in leaves]
+    names = [text_of(leaf.fields, ("name",)) for leaf in leaves]
     if len(set(names)) < len(names):
         names = [None] * len(names)
     items = [
         _item(leaf, name or str(number), _AUTORUBRIC_WEIGHT if is_autorubric else 1)
         for number, (leaf, name) in enumerate(zip(leaves, names, strict=True), 1)
     ]
-    check_decimal_marks([_written_weight(leaf.fields) for leaf in leaves])
+    check_one_notation([_written_weight(leaf.fields) for leaf in leaves])
     if not any(item.weight for item in items):
         raise InputError("every weight is 0." if items else "it has no items.")
     for id_, count in Counter(item.id for item in items).items():
@@ -66,12 +69,6 @@ def rubric_from(data: object, *, may_be_autorubric: bool) -> Rubric:
     spelling = {item.category.casefold(): item.category for item in reversed(items) if item.category}
     items = [item.model_copy(update={"category": spelling.get((item.category or "").casefold())}) for item in items]
     return Rubric(items=tuple(items), clamped=is_autorubric)
-
-
-def is_item_row(row: Mapping[str, str]) -> bool:
-    """Not a table's line of totals, nor a row that was only numbered in advance."""
-    words = [cell for cell in row.values() if re.search(r"[^\W\d]", cell) and cell[0] != "="]
-    return not all(map(_TOTAL.fullmatch, words)) or (not words and bool(_text(row, CRITERION)))
 
 
 def _leaves(node: object, category: str | None, share: float | None, depth: int) -> Iterator[_Leaf]:
@@ -87,12 +84,17 @@ def _leaves(node: object, category: str | None, share: float | None, depth: int)
         raise InputError(f"expected a list of items, but found {str(node)[:60]!r}.")
     fields = _fields(node)
     children = _children(fields)
+    if children is None and not depth and not _is_keyed(node):
+        children = _only_list(fields)
     if children is not None:
-        name = _text(fields, _CATEGORY + _GROUP_NAME) if depth else None
-        shares = _shares(children, share) if "subtasks" in fields else [share] * len(children)
+        name = text_of(fields, CATEGORY + _GROUP_NAME) if depth else None
+        if "subtasks" in fields:
+            shares = _shares(children, 1 if share is None else share)
+        else:
+            shares = _shares(children, _weight(fields, 0) or None if share is None and depth else share)
         for child, its_share in zip(children, shares, strict=True):
             yield from _leaves(child, name or category, its_share, depth + 1)
-    elif _text(fields, CRITERION) or not _is_keyed(node):
+    elif text_of(fields, CRITERION) or not _is_keyed(node):
         yield _Leaf(fields, category, share)
     else:  # {category: [items]} or {id: item}
         for key, child in node.items():
@@ -115,18 +117,33 @@ def _children(fields: Mapping[str, object]) -> list[object] | None:
         children = fields.get(name)
         if name == "rubricjson" and isinstance(children, str):  # GDPval's rows hold JSON as text
             children = json.loads(children, parse_float=str)
+        if name == "rubric" and isinstance(children, str) and children.count("\n") and not fields.get("criterion"):
+            children = list(checklist_items(children)) or None
         if isinstance(children, dict):
             return [children]
-        if isinstance(children, list) and (children or not _text(fields, CRITERION)):
+        if isinstance(children, list) and (children or not text_of(fields, CRITERION)):
             return children
     return None
 
 
+def _only_list(fields: Mapping[str, object]) -> list[object] | None:
+    """A file's items under a name of its author's own. Its description must not be taken for the only item."""
+    lists = {name: value for name, value in fields.items() if isinstance(value, list) and name != "tags"}
+    if not lists or fields.keys() & {"criterion", "requirement", "text"}:
+        return None
+    if len(lists) > 1:
+        raise InputError(f"it is unclear which list holds the items ({', '.join(lists)[:100]}). Name that one 'items'.")
+    return next(iter(lists.values()))
+
+
 def _shares(siblings: list[object], whole: float | None) -> list[float | None]:
-    """In a tree, a weight counts against its siblings'."""
+    """A group's weight, if it has one, is shared among its members in proportion to theirs."""
+    if whole is None:
+        return [None] * len(siblings)
     weights = [_weight(_fields(node), 1) for node in siblings]
-    total = sum(weight for weight in weights if weight > 0) or 1
-    return [(1 if whole is None else whole) * weight / total for weight in weights]
+    if total := sum(weight for weight in weights if weight > 0):
+        return [whole * weight / total for weight in weights]
+    return [abs(whole) * weight / (-sum(weights) or 1) for weight in weights]
 
 
 def _is_autorubric(fields: Mapping[str, object]) -> bool:
@@ -135,32 +152,33 @@ def _is_autorubric(fields: Mapping[str, object]) -> bool:
 
 def _item(leaf: _Leaf, default_id: str, default_weight: float) -> Item:
     fields = leaf.fields
-    id_ = _text(fields, _ID) or default_id
-    criterion, detail = _text(fields, CRITERION), _text(fields, _DETAIL)
+    id_ = text_of(fields, _ID) or default_id
+    criterion, detail = text_of(fields, CRITERION), text_of(fields, _DETAIL)
     if not criterion:
         found = ", ".join(fields)[:100]
         raise InputError(f"item {id_} has no text under 'criterion'. Its fields: {found}.")
-    if isinstance(fields.get("options"), list):
-        raise InputError(f"item {id_} has options. Write each as an item that is met or unmet.")
+    levels = [name for name, text in fields.items() if _LEVEL.match(name) and text and "example" not in name]
+    if isinstance(fields.get("options"), list) or len(levels) > 1:
+        raise InputError(f"item {id_} has options or levels. Write each as an item that is met or unmet.")
     try:
         weight = _weight(fields, default_weight)
     except InputError as error:
         raise InputError(f"item {id_}: {error}") from None
     return Item(
         id=id_,
-        criterion=criterion if detail in (None, criterion) else f"{criterion}: {detail}",
+        criterion=tidy(criterion if detail in (None, criterion) else f"{criterion}: {detail}"),
         weight=weight if leaf.share is None else leaf.share,
-        category=_category(fields) or leaf.category,
+        category=tidy(_category(fields) or leaf.category or "") or None,
     )
 
 
 def _category(fields: Mapping[str, object]) -> str | None:
-    for name in (*_CATEGORY, "tags"):
+    for name in (*CATEGORY, "tags"):
         found = fields.get(name)
         if isinstance(found, list) and found and all(isinstance(tag, str) for tag in found):
             axes = (tag for tag in found if str(tag).startswith("axis:"))  # HealthBench
             return str(next(axes, found[0])).removeprefix("axis:")
-    return _text(fields, _CATEGORY)
+    return text_of(fields, CATEGORY)
 
 
 def _weight(fields: Mapping[str, object], default: float) -> float:
@@ -168,12 +186,17 @@ def _weight(fields: Mapping[str, object], default: float) -> float:
 
 
 def _written_weight(fields: Mapping[str, object]) -> str:
-    names = (*_WEIGHT, *(name for name in fields if "weight" in name or "points" in name))
+    names = (*_WEIGHT, *(name for name in fields if _is_like_a_weight(name, fields[name])), *_WEIGHT_OR_GRADE)
     found = next((fields[name] for name in names if fields.get(name) is not None), "")
     return type(found).__name__ if isinstance(found, list | dict) else str(found).strip()
 
 
-def _text(fields: Mapping[str, object], names: tuple[str, ...]) -> str | None:
+def _is_like_a_weight(name: str, value: object) -> bool:
+    """Such as `Weighting`, but not `Key points` or `Weight rationale`, which hold prose."""
+    return bool(_LIKE_A_WEIGHT.match(name)) and isinstance(value, str | int | float) and len(str(value).split()) < 3
+
+
+def text_of(fields: Mapping[str, object], names: tuple[str, ...]) -> str | None:
     """The first of these fields that is a word or a number; None if that is empty."""
     values = (value for name in names if isinstance(value := fields.get(name), str | int | float))
     return " ".join(str(next(values, "")).split()) or None

@@ -3,15 +3,16 @@
 import json
 import re
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from switch_tasks import InputError, Row, column_name, read_table, read_text, table_rows
+from switch_tasks import InputError, column_name, read_table, read_text, table_rows
 
 from ..documents import UnreadableError, libreoffice, read_document
 from ..documents.source import Source
-from .checklists import checklist_items, table_lines
-from .fields import CRITERION, is_item_row, rubric_from
+from .checklists import Lines, checklist_items, tables
+from .fields import CRITERION, rubric_from
+from .rows import table_items
 from .scoring import Rubric
 
 MAX_BYTES = 20_000_000
@@ -48,7 +49,13 @@ def _json(path: Path) -> object:
 
 
 def _json_lines(path: Path) -> object:
-    lines = [json.loads(line, parse_float=str) for line in read_text(path).split("\n") if line.strip()]
+    lines = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            lines += [json.loads(line, parse_float=str)] if line.strip() else []
+        except json.JSONDecodeError as error:
+            error.lineno = number
+            raise
     if sum(isinstance(line, dict) and "rubrics" in line for line in lines) > 1:
         raise InputError("it holds the rubrics of several tasks. Give each case its own line.")
     return lines[0] if len(lines) == 1 else lines
@@ -68,12 +75,8 @@ def _yaml(path: Path) -> object:
         raise InputError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
 
 
-def _items(rows: Iterable[Row], category: str | None = None) -> list[object]:
-    return [({"group": category} if category else {}) | row for row in rows if is_item_row(row)]
-
-
 def _csv(path: Path) -> object:
-    return _items(read_table(path, [CRITERION]))
+    return table_items(read_table(path, [CRITERION]))
 
 
 def _workbook(path: Path) -> object:
@@ -88,20 +91,25 @@ def _workbook(path: Path) -> object:
         raise InputError("it is damaged. Save it again as .xlsx.") from None
     if not sheets:
         raise InputError("no sheet has a header row. Add one with a column named criterion.")
+    return _from_tables(path, sheets)
+
+
+def _from_tables(path: Path, named: Sequence[tuple[str | None, Lines]]) -> object:
+    """Among several tables, each one's name is a category."""
     return [
-        _items(table_rows(lines, [CRITERION], source=str(path)), name if len(sheets) > 1 else None)
-        for name, lines in sheets
+        table_items(table_rows(lines, [CRITERION], source=str(path)), name if len(named) > 1 else None)
+        for name, lines in named
     ]
 
 
-def _has_header(lines: list[tuple[int, list[str]]]) -> bool:
+def _has_header(lines: Lines) -> bool:
     return any(column_name(cell) in CRITERION for _, cells in lines for cell in cells)
 
 
 def _checklist(path: Path, text: str | None = None) -> object:
     text = read_text(path) if text is None else text
-    if _has_header(lines := table_lines(text)):
-        return _items(table_rows(lines, [CRITERION], source=str(path)))
+    if named := [(heading, lines) for heading, lines in tables(text) if _has_header(lines)]:
+        return _from_tables(path, named)
     if items := list(checklist_items(text)):
         return items
     raise InputError("it has no items. Start each with '- ', '1. ' or a weight such as '[+2]'.")

@@ -86,6 +86,45 @@ FORMATS = {
             ("4", "It has: D", 1, "Form"),
         ],
     ),
+    "section rows, totals, and grades beside the weights": (
+        "csv",
+        "#,Evaluation criteria,Score,Points possible\nFacts,,,\n1.1,A,0,60\nForm,,,\n2.1,B,1,40\n,Total (max),1,100",
+        [("1.1", "A", 60, "Facts"), ("2.1", "B", 40, "Form")],
+    ),
+    "categories written once": (
+        "csv",
+        "Category,Criterion,Key points\nFacts,A,what it should say\n,B,\nForm,C,",
+        [("1", "A", 1, "Facts"), ("2", "B", 1, "Facts"), ("3", "C", 1, "Form")],
+    ),
+    "a category left out": (
+        "csv",
+        "Category,Criterion\nCafe\u0301,A\nCafé,B\n,C",
+        [("1", "A", 1, "Café"), ("2", "B", 1, "Café"), ("3", "C", 1, None)],
+    ),
+    "a list under another name": ("json", {"description": "D", "checks": ["A"]}, [("1", "A", 1, None)]),
+    "a checklist in a field": ("json", {"rubric": "- A\n- B"}, [("1", "A", 1, None), ("2", "B", 1, None)]),
+    "weighted sections": (
+        "yaml",
+        "- {name: S, weight: 3, items: [A, B]}\n- {name: T, weight: -1, items: [C]}",
+        [("1", "A", 1.5, "S"), ("2", "B", 1.5, "S"), ("3", "C", -1, "T")],
+    ),
+    "other markers": (
+        "txt",
+        "Facts\n---\n1.1 A of\n2.5 million\n-B\n3.It has:\na) C | item\n4. D",
+        [
+            ("1", "A of 2.5 million", 1, "Facts"),
+            ("2", "B", 1, "Facts"),
+            ("3", "It has: C | item", 1, "Facts"),
+            ("4", "D", 1, "Facts"),
+        ],
+    ),
+    "bare weights": ("md", "- A (60%)\n- B (40%)", [("1", "A", 60, None), ("2", "B", 40, None)]),
+    "a figure that is no weight": ("md", "- A (60%)\n- B", [("1", "A (60%)", 1, None), ("2", "B", 1, None)]),
+    "a table under each heading": (
+        "md",
+        "## S\n|Criterion|Points|\n|A|2|\n## T\n|Points|Criterion|\n|3|B|\n## Key\n|Mark|Meaning|\n|x|met|",
+        [("1", "A", 2, "S"), ("2", "B", 3, "T")],
+    ),
     "Markdown table": ("md", "| Criterion | Weight |\n|---|--:|\n| A \\| B | 10% |", [("1", "A | B", 10, None)]),
 }
 
@@ -96,6 +135,14 @@ def test_each_format(read, name):
     rubric = read(suffix, content)
     assert listed(rubric) == expected
     assert rubric.clamped == name.startswith("autorubric")
+
+
+@pytest.mark.parametrize(
+    "item",
+    ["A - 2 points", "A: 2 pts", "A — 2 marks", "2 points: A", "**(2 pts)** A", "A **(2 points)**", "A\n  - Weight: 2"],
+)
+def test_a_weight_as_people_type_it_in_a_list(read, item):
+    assert listed(read("md", f"- {item}")) == [("1", "A", 2, None)]
 
 
 def test_a_tree_has_only_leaves_weighted_against_their_siblings(read):
@@ -155,11 +202,17 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
         ("yaml", " ", "it is empty"),
         ("csv", "id,criterion\na,A\nb,", "item b has no text"),
         ("csv", "criterion,weight\nA,high", "'high' is not a number"),
+        ("csv", "criterion,weight\nFacts,\nA,2", "line 2 holds only 'Facts'"),
+        ("csv", "criterion,weight\nA,50%\nB,0.5", "among percentages"),
+        ("csv", "Criteria,Excellent (4),Poor (1)\nThesis,Clear,None", "has options or levels"),
+        ("json", {"description": "D", "a": ["A"], "b": ["B"]}, "unclear which list"),
+        ("jsonl", '{"text": "A"}\n{"text": "B",}', "line 2 is not valid JSON"),
+        ("md", "- It has:\n- A", "leads in to nothing"),
         ("md", "Be good.", "Start each with"),
         ("xlsx", "not a workbook", "damaged"),
         ("pdf", "x", "ends in one of"),
     ],
-    ids=range(20),
+    ids=range(26),
 )
 def test_a_bad_rubric_names_the_file_and_the_fault(read, suffix, content, message):
     with pytest.raises(InputError, match=f"rubric.{suffix}.*{message}"):

@@ -1,17 +1,19 @@
 """HTML: what a browser would show without running scripts or fetching anything."""
 
-import base64
 import re
 import warnings
+from itertools import count
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PreformattedString
 
-from ..contents import Block, Contents, Gap, Kind, UnreadableError, plain
+from ..contents import Block, Contents, Gap, Kind, plain, struck_out
 from ..source import Source
 from ..tables import carried_down, table_blocks
-from .plain import text_of
+from .plain import part, text_of
+
+__all__ = ["add_html", "part", "read"]
 
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)  # advice for programmers, about users' files
 
@@ -36,13 +38,6 @@ def read(source: Source) -> Contents:
     return contents
 
 
-def part(source: Source, key: str) -> bytes:
-    try:
-        return base64.b64decode(key.partition(",")[2])
-    except ValueError:
-        raise UnreadableError("it is damaged") from None
-
-
 def add_html(markup: str | bytes, contents: Contents, *, pictures: bool = True) -> None:
     page = _Page(contents, pictures)
     page.children(BeautifulSoup(markup, "lxml"))
@@ -54,14 +49,27 @@ class _Page:
         self.contents = contents
         self.pictures = pictures
         self.words: list[str] = []
+        self.links: list[str] = []
+        self.number = ""  # of a list item, until its first words come
 
     def flush(self, kind: Kind = "paragraph") -> None:
-        self.contents.add("".join(self.words), kind=kind)
+        if (text := "".join(self.words)).strip():
+            self.contents.add(self.number + text, kind=kind)
+            self.number = ""
+        for address in dict.fromkeys(self.links):
+            if address.rstrip("/") not in text:
+                self.contents.add(f"Link: {address}", kind="note")
         self.words.clear()
+        self.links.clear()
 
     def children(self, parent: Tag) -> None:
+        start = str(parent.get("start", ""))
+        numbers = count(int(start) if start.isdecimal() else 1)
         for node in parent.children:
             if isinstance(node, Tag):
+                if (parent.name, node.name) == ("ol", "li") and node.get_text().strip() and _is_shown(node):
+                    self.flush()
+                    self.number = f"{next(numbers)}. "
                 self.element(node)
             elif isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
                 self.words.append(node)
@@ -83,7 +91,11 @@ class _Page:
             self.flush("heading" if name in _HEADINGS else "paragraph")
         elif name == "img":
             self.picture(tag)
+        elif name in ("del", "s", "strike"):
+            self.words.append(struck_out(self.cell_text(tag)))
         else:
+            if name == "a" and str(tag.get("href")).startswith(("http://", "https://")):
+                self.links.append(str(tag["href"]))
             self.words.append(self.lead_in(tag))
             self.children(tag)
 
@@ -120,10 +132,15 @@ class _Page:
                         cells.append(shown)
             rows.append(cells)
         self.contents.blocks += table_blocks(rows)
+        self.flush()
 
     def cell_text(self, cell: Tag) -> str:
         with self.contents.set_aside() as texts:
-            self.element(cell)
+            inner = _Page(self.contents, self.pictures)
+            inner.children(cell)
+            self.links += inner.links
+            inner.links.clear()
+            inner.flush()
         return " ".join(texts)
 
 

@@ -4,6 +4,7 @@ import email
 import email.policy
 import mimetypes
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from email.message import EmailMessage
 from typing import cast
 
@@ -70,6 +71,7 @@ def _leaves(message: EmailMessage) -> Iterator[EmailMessage]:
 
 
 def _text(leaf: EmailMessage) -> str:
-    if leaf.get_content_charset() in (None, "us-ascii", "iso-8859-1", "unknown-8bit"):
-        return decode(cast(bytes, leaf.get_payload(decode=True)))
-    return str(leaf.get_content())
+    if leaf.get_content_charset() not in (None, "us-ascii", "iso-8859-1"):  # mail programs give these for anything
+        with suppress(LookupError):
+            return str(leaf.get_content())
+    return decode(cast(bytes, leaf.get_payload(decode=True)))

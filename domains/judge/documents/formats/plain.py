@@ -1,5 +1,6 @@
 """Text, Markdown, source code and CSV."""
 
+import base64
 import re
 from collections.abc import Iterator
 
@@ -17,6 +18,8 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _LIST_ITEM = re.compile(r"\s*([-*+•]|\d{1,3}[.)])\s")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _TABLE_RULE = re.compile(r"(?=.*-)(?=.*\|)[ \t|:-]+")
+_EMBEDDED = re.compile(r"(?<=[(<\"])data:image/(?!svg)\w+;base64,[\w+/=]{100,}")
+_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 _WRAPPED_AT = 130  # a longer line that ends a sentence was not wrapped: it is a paragraph
 
 
@@ -24,7 +27,18 @@ def read(source: Source) -> Contents:
     text = text_of(source)
     if source.suffix in (".csv", ".tsv", ".xls"):
         return Contents(blocks=table_blocks(split_table(text)))
-    return Contents(blocks=text_blocks(text, prose=source.suffix in _PROSE))
+    contents = Contents(blocks=text_blocks(_EMBEDDED.sub("embedded picture", text), prose=source.suffix in _PROSE))
+    for address in _EMBEDDED.findall(text):
+        contents.add_picture(address)
+    return contents
+
+
+def part(source: Source, key: str) -> bytes:
+    """A picture that is written into the text, as a `data:` address."""
+    try:
+        return base64.b64decode(key.partition(",")[2])
+    except ValueError:
+        raise UnreadableError("it is damaged") from None
 
 
 def text_of(source: Source) -> str:
@@ -38,7 +52,7 @@ def text_of(source: Source) -> str:
 
 def text_blocks(text: str, *, prose: bool = True) -> list[Block]:
     """Markup and indentation stay as typed, since a rubric may ask about them."""
-    lines = [line.rstrip() for line in plain(text).splitlines()]
+    lines = [line.rstrip() for line in plain(_COLOURS.sub("", text)).splitlines()]
     if prose:
         return [block for block in _prose(lines) if block.text]
     parts = re.split(r"\n{2,}(?=\S)", "\n".join(lines).strip("\n"))

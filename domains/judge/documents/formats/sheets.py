@@ -9,7 +9,7 @@ from ..contents import Contents, Gap
 from ..source import Source
 from ..tables import carried_down, table_blocks
 from .office.cells import Cells, Workbook
-from .office.drawings import add_shapes
+from .office.drawings import add_links, add_shapes
 from .office.package import Part, part
 
 __all__ = ["part", "read", "visible_tables"]
@@ -24,6 +24,7 @@ def read(source: Source) -> Contents:
             contents.gaps.append(Gap(f"the sheet {name}", "it is missing from the file"))
             continue
         contents.blocks += table_blocks(cells for _, cells in _lines(book, sheet))
+        add_links(sheet, contents, None)
         for comments in sheet.all("comments"):
             for comment in comments.root.iter("{*}comment"):
                 text = "".join(piece.text or "" for piece in comment.iter("{*}t"))

@@ -2,7 +2,7 @@
 
 from ..contents import Contents, Gap
 from ..source import Source
-from .office.drawings import add_shapes, paragraphs
+from .office.drawings import add_links, add_shapes, paragraphs
 from .office.package import Element, Part, attribute, find, part
 
 __all__ = ["part", "read"]
@@ -27,9 +27,7 @@ def _add_slide(slide: Part, contents: Contents, page: int) -> None:
         # Shapes are stored from back to front, so the title may come anywhere.
         shapes[:] = sorted(shapes, key=lambda shape: _role(shape) not in ("title", "ctrTitle"))
         add_shapes(shapes, slide, contents, page)
-    for link in slide.links.values():
-        if link.kind == "hyperlink" and link.external:
-            contents.add(f"Link: {link.target}", page, "note")
+    add_links(slide, contents, page)
     for notes in slide.all("notesSlide"):
         boxes = (s for s in notes.root.iter("{*}sp") if _role(s) in ("body", None))
         if text := " ".join(text for shape in boxes for text in paragraphs(shape)).strip():

@@ -96,3 +96,9 @@ def test_merges_comments_hidden_sheets_and_a_far_corner(read):
     hidden.sheet_state, hidden["XFD1048576"] = "hidden", "Far"
     expected = ["Sheet: Sheet", "North | Alder", "North | Birch", "Comment on B1: Check", "Sheet: Old (hidden)", "Far"]
     assert texts(read("a.xlsx", saved(book))) == expected
+
+
+def test_a_cells_link_is_shown(read):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A1"].hyperlink = "Source", "https://example.com/a"
+    assert texts(read("a.xlsx", saved(book)), "note") == ["Link: https://example.com/a"]

@@ -1,8 +1,9 @@
+import base64
 import json
 from email.message import EmailMessage
 
 import pytest
-from small_files import pdf, texts, zipped
+from small_files import pdf, picture_of, texts, zipped
 
 
 def test_markdown_keeps_its_markup(read):
@@ -29,6 +30,27 @@ def test_html_as_a_browser_shows_it(read):
         <tr><td rowspan=2>North<td>A<td>B<td>1<tr><td><p>C<p>c<td>D<td>2</table>"""
     rows = ["Area | Town |  | N", "North | A | B | 1", "North | C c | D | 2"]
     assert texts(read("a.html", page)) == ["Sales", "Picture: Map", "One two & three", *rows]
+
+
+def test_html_keeps_numbers_links_and_what_is_struck_out_apart(read):
+    page = '<ol start=3><li><p>Pay <s>$5</s> $6<li>See <a href="https://example.com/a">this</a> <a href="#b">b</a></ol>'
+    assert texts(read("a.html", page)) == ["3. Pay [struck out: $5] $6", "4. See this b", "Link: https://example.com/a"]
+
+
+def test_a_picture_written_into_markdown_is_a_picture(read):
+    data = picture_of("Rain")
+    document = read("a.md", f"![Map](data:image/png;base64,{base64.b64encode(data).decode()})")
+    assert texts(document)[0] == "![Map](embedded picture)"
+    source = document.source()
+    assert [source.format.part(source, picture.key) for picture in document.pictures] == [data]
+
+
+def test_a_log_without_its_colours(read):
+    assert texts(read("a.log", "\x1b[32mpassed\x1b[0m")) == ["passed"]
+
+
+def test_mail_in_an_encoding_that_python_does_not_know(read):
+    assert texts(read("a.eml", "Content-Type: text/plain; charset=iso-8859-8-i\n\nHello")) == ["Hello"]
 
 
 def test_html_in_the_encoding_that_it_declares(read):

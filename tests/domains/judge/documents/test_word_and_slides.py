@@ -27,6 +27,13 @@ def run(text, properties=""):
     return f"<w:r><w:rPr>{properties}</w:rPr><w:t xml:space='preserve'>{text}</w:t></w:r>"
 
 
+def test_words_with_a_line_through_them_are_marked(read):
+    runs = (
+        run("Pay ") + run("five ", "<w:strike/>") + run("pounds", "<w:dstrike/>") + run("six", "<w:strike w:val='0'/>")
+    )
+    assert texts(read("a.docx", word(f"<w:p>{runs}</w:p>"))) == ["Pay [struck out: five pounds] six"]
+
+
 EDIT = (
     f"{run('Pay in ')}<w:del w:author='Buyer'><w:r><w:delText>30</w:delText></w:r></w:del>"
     f"<w:ins w:author='Buyer'>{run('4')}</w:ins><w:ins w:author='Buyer'>{run('5')}</w:ins>{run(' days')}"

@@ -61,6 +61,12 @@ def add_graphic(element: Element, part: Part, contents: Contents, page: int | No
     return True
 
 
+def add_links(part: Part, contents: Contents, page: int | None) -> None:
+    for link in part.links.values():
+        if link.kind == "hyperlink" and link.external:
+            contents.add(f"Link: {link.target}", page, "note")
+
+
 def paragraphs(body: Element) -> Iterator[str]:
     for paragraph in body.iter("{*}p"):
         yield "".join(node.text or " " for node in paragraph.iter("{*}t", "{*}br"))

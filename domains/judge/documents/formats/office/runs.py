@@ -1,8 +1,10 @@
 """The words of a Word paragraph, with tracked changes accepted."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
+from ...contents import struck_out
 from .package import Element, attribute, find, shown_children, tag, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
@@ -27,15 +29,16 @@ class Runs:
     asides: list[Element] = field(default_factory=list)  # to be read after the paragraph
 
     def text(self, element: Element) -> str:
-        pieces: list[str] = []
+        pieces: list[tuple[bool, str]] = []
         for child in shown_children(element):
             piece = self._piece(child)
-            after_figure = pieces and pieces[-1][-1:].isdigit() and piece[:1].isdigit()
+            after_figure = pieces and pieces[-1][1][-1:].isdigit() and piece[:1].isdigit()
             if after_figure and value(child, "rPr/vertAlign") == "superscript":
                 piece = "^" + piece
             if piece:
-                pieces.append(piece)
-        return "".join(pieces)
+                pieces.append((_is_struck(child), piece))
+        joined = ((struck, "".join(text for _, text in same)) for struck, same in groupby(pieces, lambda p: p[0]))
+        return "".join(struck_out(text) if struck else text for struck, text in joined)
 
     def _piece(self, element: Element) -> str:
         name = tag(element)
@@ -70,6 +73,11 @@ class Runs:
         else:
             self.changes.append((kind, text, author))
         return text if kind == "insertion" else ""
+
+
+def _is_struck(run: Element) -> bool:
+    style = find(run, "rPr")
+    return style is not None and any(map(_is_on, style.iterchildren("{*}strike", "{*}dstrike")))
 
 
 def _is_on(switch: Element | None) -> bool:
