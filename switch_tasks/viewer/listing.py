@@ -38,7 +38,7 @@ class Listing:
         return {
             "live": live,
             "partial": bool(self._due),
-            "stopped": info.stopped,
+            "stopped": info.stopped and info.stopped.replace(self.run.folder.location, self.run.folder.name),
             "summary": self._summary,
             "rows": [
                 {"id": id, **self._rows.get(id, unstarted), "columns": self._columns.get(id)} for id in info.cases

@@ -33,8 +33,6 @@ log = logging.getLogger(__name__)
 
 
 class Review(BaseModel):
-    run: int
-    case: int
     item: str
     word: str | None
 
@@ -64,21 +62,24 @@ def _app(site: Site) -> Starlette:
         return FileResponse(path, media_type=MEDIA_TYPES.get(path.suffix))
 
     def data(request: Request) -> Response:
-        return Response(site.get(request.path_params["path"]), media_type="application/json")
+        return Response(
+            site.get(request.path_params["path"], request.query_params.get("meant")), media_type="application/json"
+        )
 
     async def review(request: Request) -> Response:
         try:
             said = Review.model_validate_json(await request.body())
         except ValidationError:
-            raise InputError("A review is JSON with a run, a case, an item and a word.") from None
-        await run_in_threadpool(site.store_review, said.run, said.case, said.item, said.word)
+            raise InputError("A review is JSON with an item and a word.") from None
+        run, case, meant = request.path_params["run"], request.path_params["case"], request.query_params.get("meant")
+        await run_in_threadpool(site.store_review, run, case, meant, said.item, said.word)
         return Response(status_code=204)
 
     routes = [
         Route("/", page),
         Route("/static/{name}", asset),
+        Route("/data/{run}/{case}/review", review, methods=["POST"]),
         Route("/data/{path:path}", data),
-        Route("/review", review, methods=["POST"]),
     ]
     return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guarded)])
 

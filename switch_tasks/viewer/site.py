@@ -56,26 +56,27 @@ class Site:
         page = (STATIC / "index.html").read_text(encoding="utf-8").replace("<!-- part -->", "\n".join(tags))
         return page.replace('data-source="server"', 'data-source="files"') if self.exported else page
 
-    def get(self, path: str) -> bytes:
+    def get(self, path: str, meant: str | None = None) -> bytes:
         with self._lock:
-            return encoded(self._answer(path.split("/")))
+            return encoded(self._answer(path.split("/"), meant))
 
-    def store_review(self, run: int, case: int, item: str, word: str | None) -> None:
+    def store_review(self, run: str, place: str, meant: str | None, item: str, word: str | None) -> None:
         with self._lock:
-            viewed = self.runs[_place(str(run), self.runs)]
-            review.store(viewed, viewed.folder.case(id := self._id(run, str(case))), item, word)
-            self.listings[run].note_review(id)
+            number = _place(run, self.runs)
+            viewed, id = self.runs[number], self._id(number, place, meant)
+            review.store(viewed, viewed.folder.case(id), item, word)
+            self.listings[number].note_review(id)
 
-    def case(self, run: int, place: str, *, fresh: bool = False) -> ViewedCase:
+    def case(self, run: int, place: str, meant: str | None = None, *, fresh: bool = False) -> ViewedCase:
         """A finished case is read once, however many of its steps are shown."""
-        id = self._id(run, place)
+        id = self._id(run, place, meant)
         case = self._open.pop((run, id), None)
         if case is None or (fresh and (case.result is None or case.result != case.record.result())):
             case = ViewedCase(self.runs[run].folder.case(id))
         self._open = dict([*self._open.items(), ((run, id), case)][-OPEN_CASES:])
         return case
 
-    def _answer(self, path: list[str]) -> Any:
+    def _answer(self, path: list[str], meant: str | None) -> Any:
         match path:
             case ["runs"]:
                 return [self._described(run) for run in self.runs]
@@ -90,7 +91,7 @@ class Site:
                 return review.shown_queue(self.listings[_place(run, self.runs)])
             case [run, case, name]:
                 number = _place(run, self.runs)
-                return self._of_case(self.runs[number], self.case(number, case, fresh=name == "case"), name)
+                return self._of_case(self.runs[number], self.case(number, case, meant, fresh=name == "case"), name)
         raise NotFound("There is no such page.")
 
     def _of_case(self, run: ViewedRun, case: ViewedCase, name: str) -> Any:
@@ -114,6 +115,7 @@ class Site:
     def _described(self, run: ViewedRun) -> dict[str, Any]:
         info = run.reread()
         return {
+            "id": info.id,
             "name": run.folder.name,
             "domain": info.domain.name,
             "model": info.model.id,
@@ -142,9 +144,13 @@ class Site:
         before = ["switch-tasks", "replay", source, f"{folder}/cases/{case.id}/{TRACE}", "--fork"]
         return [shlex.join(before), shlex.join(["--model", run.info.model.id, "--out", f"{folder}-{case.id}-fork"])]
 
-    def _id(self, run: int, place: str) -> str:
-        cases = self.runs[run].info.cases
-        return cases[_place(place, cases)]
+    def _id(self, run: int, place: str, meant: str | None) -> str:
+        """`meant` is "RUN_ID/CASE_ID". A page left open may outlive its run, or the order of its cases."""
+        info = self.runs[run].info
+        id = info.cases[_place(place, info.cases)]
+        if meant not in (None, f"{info.id}/{id}"):
+            raise InputError("This page shows an earlier run, or earlier cases. Reload it.")
+        return id
 
 
 def _drawn(run: ViewedRun, hook: Callable[[], Any]) -> dict[str, Any]:

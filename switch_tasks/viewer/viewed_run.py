@@ -50,7 +50,8 @@ class ViewedRun:
             return None
 
     def row(self, result: Result) -> dict[str, Any]:
-        row = {"status": result.ended, "steps": result.steps, "seconds": result.seconds, "outcome": result.error}
+        error = result.error and result.error.replace(result.source, result.case)  # An export names no real folder.
+        row = {"status": result.ended, "steps": result.steps, "seconds": result.seconds, "outcome": error}
         if (outcome := result.outcome) is not None:
             row["outcome"] = plain_headline(outcome)
             if domain := self.domain:

@@ -1,5 +1,6 @@
 """The judge in the viewer: the rubric beside the document, with each verdict's evidence marked on its page."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +16,8 @@ LABELS = {"met": {"met": True}, "unmet": {"met": False}}
 
 class JudgePart(ViewerPart):
     assets = tuple(
-        Path(__file__).with_name(name) for name in ("page.js", "reader.js", "rubric.js", "rubric.css", "reader.css")
+        Path(__file__).with_name(name)
+        for name in ("page.js", "strip.js", "reader.js", "rubric.js", "rubric.css", "reader.css")
     )
 
     def columns(self, record: CaseRecord, result: Result) -> dict[str, int]:
@@ -39,27 +41,28 @@ class JudgePart(ViewerPart):
         }
 
     def attachment(self, case: ViewedCase, name: str) -> Any:
-        if case.outcome is not None:
-            with suppress(ValueError):
-                kind, *numbers = name.split("-")
-                match kind, list(map(int, numbers)):
-                    case "file", [file]:
-                        return Shelf(case).outline(file)
-                    case "text", [file, page]:
-                        return Shelf(case).text(file, page)
-                    case "image", [file, page]:
-                        return Shelf(case).image(file, page)
+        if case.outcome is not None and re.fullmatch(r"[a-z]+(-[0-9]{1,9})+", name):
+            kind, *numbers = name.split("-")
+            match kind, list(map(int, numbers)):
+                case "file", [file]:
+                    return Shelf(case).outline(file)
+                case "text", [file]:
+                    return Shelf(case).text(file)
+                case "image", [file, page]:
+                    return Shelf(case).image(file, page)
         return super().attachment(case, name)
 
     def attachments(self, case: ViewedCase) -> Iterator[str]:
         """Every page's text, but images only of the pages that a verdict or a label points to."""
-        shelf = Shelf(case) if case.outcome else None
-        for file in range(len(shelf.names)) if shelf else ():
+        if case.outcome is None:
+            return
+        shelf = Shelf(case)
+        for file in range(len(shelf.names)):
             yield f"file-{file}"
             with suppress(InputError):
-                outline = self.attachment(case, f"file-{file}")
-                yield from (f"text-{file}-{page}" for page in range(1, outline["pages"] + 1))
-                yield from (f"image-{file}-{page}" for page in outline["cited"] if outline["hasImages"])
+                outline = shelf.outline(file)
+                yield f"text-{file}"
+                yield from (f"image-{file}-{page}" for page in outline["cited"])
 
     def reviewable(self, outcome: Outcome) -> list[Reviewable]:
         return [

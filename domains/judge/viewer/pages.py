@@ -11,6 +11,8 @@ from ..documents.contents import plain
 
 PART_LENGTH = 3500
 """The characters that make a page of a document that has none."""
+Word = tuple[float, float, float, float, str, int, int, int]
+"""As PyMuPDF gives it: its box, its text, and the numbers of its block, its line and itself."""
 
 
 class Span(NamedTuple):
@@ -62,21 +64,22 @@ def boxes(document: Document, page: int, quotes: list[str]) -> list[list[list[fl
 
     with pymupdf.open(stream=document.source().data, filetype="pdf") as pdf:
         sheet = pdf[page - 1]
-        words, to_shares = sheet.get_text("words"), sheet.rotation_matrix * sheet.rect.torect(pymupdf.Rect(0, 0, 1, 1))
+        stored, to_shares = sheet.get_text("words"), sheet.rotation_matrix * sheet.rect.torect(pymupdf.Rect(0, 0, 1, 1))
+    by_rows = sorted(stored, key=lambda word: (round(word[3] / 4), word[0]))  # A table may be stored by column.
     found = []
     for quote in quotes:
         lines: dict[tuple[int, int], pymupdf.Rect] = {}
-        for word in (words[n] for n in _matching([plain(word[4]) for word in words], quote)):
+        for word in _matching(stored, quote) or _matching(by_rows, quote):
             lines[word[5:7]] = lines.get(word[5:7], pymupdf.Rect(word[:4])) | word[:4]
         found.append([[round(side, 4) for side in line * to_shares] for line in lines.values()])
     return found
 
 
-def _matching(words: list[str], quote: str) -> list[int]:
+def _matching(words: list[Word], quote: str) -> list[Word]:
     """Which of a page's words are the quote's. Hyphens and tables differ a little; more than that is no match."""
     quoted = [word for word in quote.split() if word != "|"]
-    runs = SequenceMatcher(None, words, quoted, autojunk=False).get_matching_blocks()
-    matched = [n for run in runs if run.size >= min(2, len(quoted)) for n in range(run.a, run.a + run.size)]
+    runs = SequenceMatcher(None, [plain(word[4]) for word in words], quoted, autojunk=False).get_matching_blocks()
+    matched = [word for run in runs if run.size >= min(2, len(quoted)) for word in words[run.a : run.a + run.size]]
     return matched if len(matched) >= 0.8 * len(quoted) else []
 
 

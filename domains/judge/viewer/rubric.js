@@ -3,7 +3,9 @@
 {
   const { h, fill, icon, badge, format, notice, judge } = viewer;
   const LOOKS = { met: ["good", "check"], unmet: ["bad", "cross"], undecided: ["warn", "dash"] };
+  const ROLES = { evidence: "Evidence", nearest: "Nearest", cited: "Label cites" };
 
+  const percent = (share) => (share > 0 && share < 0.1 ? `${(share * 100).toFixed(1)}%` : format.percent(share));
   const entryOf = (shown, item) => shown.review.find((entry) => entry.item === item.id);
   const truth = (shown, item) => entryOf(shown, item)?.said ?? item.label;
   const disagrees = (shown, item) => item.verdict !== "undecided" && Boolean(truth(shown, item)) && truth(shown, item) !== item.verdict;
@@ -30,32 +32,36 @@
     );
   }
 
-  function quotes(item, open) {
+  /** A button for each quote. The judge's best one starts out pressed. */
+  function quotes(item, reader) {
     const several = new Set(item.quotes.map((quote) => quote.name)).size > 1;
     const group = (label, listed) => {
       const button = (quote, place) => {
-        const text = several ? judge.place(quote) : quote.page ? `p. ${quote.page}` : listed.length > 1 ? `passage ${place + 1}` : "passage";
-        return h("button.quote", { class: judge.markKind(item, quote), title: quote.quote, "aria-pressed": !place && quote.kind !== "label", onclick: press(quote) }, text);
+        const text = several ? judge.place(quote) : quote.page ? `p. ${quote.page}` : place ? String(place + 1) : listed.length > 1 ? "passage 1" : "passage";
+        return h("button.quote", { class: quote.role, title: quote.quote, "aria-pressed": !place && quote.role !== "cited", onclick: press(quote) }, text);
       };
       return listed.length > 0 && h("", h("dt", label), h("dd", listed.map(button)));
     };
     const press = (quote) => (event) => {
       for (const each of event.target.closest("dl").querySelectorAll(".quote")) each.setAttribute("aria-pressed", each === event.target);
-      open(item, quote);
+      reader.open(item, quote);
+      reader.element.scrollIntoView({ block: "nearest" }); // In a narrow window it is below the rubric.
     };
-    return [
-      group(item.shown_by_evidence ? "Evidence" : "Nearest", item.quotes.filter((quote) => quote.kind !== "label")),
-      group("Label cites", item.quotes.filter((quote) => quote.kind === "label")),
-    ];
+    return Object.entries(ROLES).map(([role, label]) => group(label, item.quotes.filter((quote) => quote.role === role)));
   }
 
-  function grounds(shown, item, open) {
-    const move = ({ step, did, p }) => h("a", { href: shown.link({ step, only: `${item.key}.` }), title: `Step ${step}: p ${p.toFixed(2)} afterwards` }, `${step}. ${did.join(", ")}`);
+  function nextQuote() {
+    const buttons = [...document.querySelectorAll("button.quote")];
+    buttons[(buttons.findIndex((each) => each.ariaPressed === "true") + 1) % buttons.length]?.click();
+  }
+
+  function grounds(shown, item, reader) {
+    const move = ({ step, did, p }) => h("a", { href: shown.link({ step, only: `${item.key}.` }), title: `Step ${step}: p ${p.toFixed(2)} afterwards` }, `${step}. ${did}`);
     return h(
       "dl.grounds",
       item.reason && h("", h("dt", "Why"), h("dd", item.reason)),
-      quotes(item, open),
-      h("", h("dt", "Read"), h("dd", `${judge.percent(item.share_read)} of the answer`)),
+      quotes(item, reader),
+      h("", h("dt", "Read"), h("dd", `${percent(item.share_read)} of the answer`)),
       item.moves.length > 0 && h("", h("dt", "Steps"), h("dd.moves", item.moves.map(move))),
     );
   }
@@ -63,23 +69,23 @@
   function warnings({ labelsFault, unreadable, planted }) {
     const unread = unreadable.map(({ file, part, reason }) => `${[file, part].filter(Boolean).join(", ")}: ${reason}`);
     const aimed = planted.map(({ file, page, quote }) => `${judge.place({ name: file, page })}: “${quote}”`);
-    const listed = (title, lines) => lines.length > 0 && h("details.notice.warn.listed", h("summary", `${title} (${lines.length})`), lines.map((line) => h("p", line)));
+    const listed = (title, lines) => lines.length > 0 && h("details.notice.warn.listed", h("summary", h("b", `${title} (${lines.length})`), h("span", lines[0])), lines.map((line) => h("p", line)));
     return [notice(labelsFault), listed("Could not be read", unread), listed("Text addressed to the grader, set apart", aimed)];
   }
 
-  function overview(shown, { route, keys }) {
+  function overview(shown, screen) {
     if (!shown.data) return viewer.empty("This case has no verdicts.");
     const { items } = shown.data;
-    const [reader, list, filters] = [judge.reader(shown), h("ol.verdicts"), h("header")];
+    const [reader, list, filters] = [judge.reader(shown, screen), h("ol.verdicts"), h("header")];
     const groups = { all: () => true, disagree: (item) => disagrees(shown, item) };
     for (const verdict in LOOKS) groups[verdict] = (item) => item.verdict === verdict;
-    let [chosen, group] = [items.find((item) => item.id === route.item) ?? items.find(groups.disagree) ?? items[0], "all"];
+    let [chosen, group] = [items.find((item) => item.id === screen.route.item) ?? items.find(groups.disagree) ?? items[0], "all"];
     const listed = () => items.filter((item) => groups[group](item));
 
     function line(item) {
       const entry = entryOf(shown, item);
       const say = (word) => shown.say(entry, word).then(draw, (error) => viewer.toast(`Not saved. ${error.message}`));
-      const detail = item === chosen && h(".detail", grounds(shown, item, reader.open), shown.canReview && viewer.reviewButtons(entry, say));
+      const detail = item === chosen && h(".detail", grounds(shown, item, reader), shown.canReview && viewer.reviewButtons(entry, say));
       return h("li", { class: `${tone(item)} ${disagrees(shown, item) ? "disagrees" : ""}` }, summary(shown, item, item === chosen, () => choose(item)), detail);
     }
 
@@ -102,22 +108,22 @@
     }
 
     const move = (by) => () => choose(listed()[listed().indexOf(chosen) + by]);
-    keys([
+    screen.keys([
       ["j", "Next item", move(1)],
       ["k", "Previous item", move(-1)],
-      ["ArrowLeft", "Previous page", () => reader.turnBy(-1)],
-      ["ArrowRight", "Next page", () => reader.turnBy(1)],
+      ["q", "Next quote", nextQuote],
     ]);
     choose(chosen);
     return [warnings(shown.data), h(".grading.fills", h("section.card.rubric", filters, list), reader.element)];
   }
 
   /** For the review screen. It leaves labels out, so that they do not sway the reviewer. */
-  function evidence(shown, id) {
-    const [item, reader] = [shown.data.items.find((each) => each.id === id), judge.reader(shown)];
-    const unlabelled = { ...item, quotes: item.quotes.filter((quote) => quote.kind !== "label") };
+  function evidence(shown, id, screen) {
+    const [labelled, reader] = [shown.data.items.find((each) => each.id === id), judge.reader(shown, screen)];
+    const item = { ...labelled, quotes: labelled.quotes.filter((quote) => quote.role !== "cited") };
+    screen.keys([["q", "Next quote", nextQuote]]);
     reader.open(item);
-    return [h(".in-review", grounds(shown, unlabelled, (_, quote) => reader.open(item, quote))), reader.element];
+    return [h(".in-review", grounds(shown, item, reader)), reader.element];
   }
 
   viewer.part({ name: "Verdicts", overview, evidence });

@@ -11,8 +11,8 @@
   async function redraw() {
     current?.abort();
     const { signal } = (current = new AbortController());
-    const [main, route, keys] = [document.getElementById("screen"), viewer.route(), []];
-    const screen = { route, signal, runs: [], run: 0, keys: (more) => keys.push(...more) };
+    const [main, route, keys] = [document.getElementById("screen"), viewer.route(), new Map()];
+    const screen = { route, signal, runs: [], run: 0, keys: (more) => more.forEach((each) => keys.set(each[0], each)) };
     let content;
     main.setAttribute("aria-busy", true);
     try {

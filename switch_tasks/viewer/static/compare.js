@@ -67,8 +67,13 @@
     return [title, stats, table.element];
   }
 
-  function changeList(changes) {
-    const line = ({ what, before, after }) => h("li", h("span", what), h("span.turn", h("del", before), " → ", h("ins", after)));
+  function changeList(changes, cases) {
+    const named = (what) => {
+      const text = cases[0].review.find(({ item }) => item === what)?.text;
+      return text ? [h("code.quiet", what), " ", text] : what;
+    };
+    const opens = (run, item, text) => h("a", { href: cases[run].link({ tab: "outcome", item }), title: `Open in run ${"AB"[run]}` }, text);
+    const line = ({ what, before, after }) => h("li", h("span", named(what)), h("span.turn", h("del", opens(0, what, before)), " → ", h("ins", opens(1, what, after))));
     return changes.length > 0 && h("details.card.outcome-changes", { open: changes.length <= 4 && changes[0].what !== "outcome" }, h("summary", `${format.counted(changes.length, "change")} in the outcome`), h("ul", changes.map(line)));
   }
 
@@ -93,7 +98,7 @@
     await (player ? player.go(screen.route.step ?? parting?.step) : draw(1).then((views) => fill(body, views)));
     screen.keys([["u", "Back to the two runs", () => (location.hash = link({ view: "compare" }))]]);
     const where = parting ? [viewer.more(`The runs part at step ${parting.step}`, () => player.go(parting.step)), `: ${parting.why}.`] : "The runs decided alike at every step.";
-    return [h("header.title", h("", h("h1", h("bdi", ids[0])), viewer.facts(where))), changeList(changes), player && player.element, body];
+    return [h("header.title", h("", h("h1", h("bdi", ids[0])), viewer.facts(where))), changeList(changes, cases), player && player.element, body];
   }
 
   viewer.screens.compare = (screen) => (screen.route.case ? pair(screen) : runs(screen));

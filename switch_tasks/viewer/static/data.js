@@ -28,9 +28,10 @@
     });
   }
 
-  const get = (path) => (exported ? fromFile(path) : request(`data/${path}`).then((response) => response.json()));
+  const address = (path, query) => `data/${path}?${new URLSearchParams(query)}`;
+  const get = (path, query) => (exported ? fromFile(path) : request(address(path, query)).then((response) => response.json()));
   const deliver = (answer) => (document.currentScript.answer = answer);
-  const post = (path, body) => request(path, { method: "POST", body: JSON.stringify(body), referrerPolicy: "same-origin" });
+  const post = (path, query, body) => request(address(path, query), { method: "POST", body: JSON.stringify(body), referrerPolicy: "same-origin" });
 
   /** Calls `changed` whenever `load` gives something new, until `signal` ends it. Slow answers are asked for less often. */
   async function follow(load, known, changed, signal) {

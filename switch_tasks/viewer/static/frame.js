@@ -4,7 +4,7 @@
   const { h, fill, link, iconButton } = viewer;
   const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space" };
   const root = document.documentElement;
-  let bindings = [];
+  let bindings = () => [];
 
   function toggleTheme() {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -22,7 +22,7 @@
 
   function help() {
     const line = ([key, meaning]) => h("", h("dt", h("kbd", KEY_NAMES[key] ?? key)), h("dd", meaning));
-    viewer.dialog("Keys", h("dl.keys", bindings.map(line)));
+    viewer.dialog("Keys", h("dl.keys", bindings().map(line)));
   }
 
   /** Whether the focused control has its own use for a key. */
@@ -31,19 +31,24 @@
     return key === " " && target.matches("button, summary, .view");
   }
 
+  function leaveSearch({ key, target }) {
+    if (key === "Escape") Object.assign(target, { value: "" }).dispatchEvent(new Event("input"));
+    target.blur();
+  }
+
   addEventListener("keydown", (event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey) || event.getModifierState("AltGraph");
     if (!isPlain || document.querySelector("dialog")) return;
-    if (event.key === "Enter" && event.target.matches("input[type=search]")) return event.target.blur();
-    const binding = !isTaken(event) && bindings.find(([key]) => key === event.key);
+    if (["Enter", "Escape"].includes(event.key) && event.target.matches("input[type=search]")) return leaveSearch(event);
+    const binding = !isTaken(event) && bindings().find(([key]) => key === event.key);
     if (!binding) return;
     event.preventDefault();
     binding[2]();
   });
 
-  /** Draws the top bar for a screen, and makes `keys`, a list of [key, meaning, action], the ones in force. */
+  /** Draws the top bar for a screen, and makes `keys`, a map of keys to [key, meaning, action], the ones in force. */
   function frame({ runs, run, name }, keys) {
-    bindings = [...keys, ["t", "Light or dark", toggleTheme], ["?", "These keys", help]];
+    bindings = () => [...keys.values(), ["t", "Light or dark", toggleTheme], ["?", "These keys", help]];
     const entry = (text, route, isCurrent) => h("a", { href: link(route), "aria-current": isCurrent }, text);
     const isOpen = (number) => number === run && (name === "run" || name === "case");
     fill(

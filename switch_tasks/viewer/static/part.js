@@ -8,7 +8,8 @@
   async function openCase(runs, run, id) {
     const place = runs[run].cases.indexOf(id);
     if (place < 0) throw new Error(`The run ${runs[run].name} has no case ${id}.`);
-    const read = (name) => get(`${run}/${place}/${name}`);
+    const query = { meant: `${runs[run].id}/${id}` }; // The server may since have been started on another run.
+    const read = (name) => get(`${run}/${place}/${name}`, query);
     const whole = await read("case");
     return {
       ...whole,
@@ -21,7 +22,7 @@
       link: (more) => link({ run, case: id, ...more }),
       canReview: runs[run].reviewable,
       async say(entry, word) {
-        await viewer.post("review", { run, case: place, item: entry.item, word });
+        await viewer.post(`${run}/${place}/review`, query, { item: entry.item, word });
         entry.said = word;
       },
     };

@@ -55,7 +55,7 @@
         const answer = entry.answer ? ["The model said ", h("b", entry.answer)] : "The model could not decide";
         const about = viewer.facts(h("a", { href: shown.link({ item: entry.item }) }, entry.case), h("code", entry.item), answer, entry.answer && `confidence ${format.percent(entry.confidence)}`);
         viewer.keepingFocus(panel, "button", () => fill(panel, h("", about, h("h2", { dir: "auto" }, entry.text)), reviewButtons(entry, say, true)));
-        fill(evidence, viewer.notice(shown.stale), viewer.drawn("evidence", shown, entry.item) ?? h(".card.padded", viewer.tree(shown.outcome)));
+        fill(evidence, viewer.notice(shown.stale), viewer.drawn("evidence", shown, entry.item, screen) ?? h(".card.padded", viewer.tree(shown.outcome)));
       },
     );
 

@@ -12,6 +12,12 @@
     return h(".outcome", { class: status === "failed" && "bad", title: outcome }, value != null && viewer.bar(value), h("span", outcome));
   }
 
+  /** Zeros recede, so that the cases to look at stand out. */
+  function partColumn(name) {
+    const value = (row) => row.columns?.[name];
+    return { name, class: "number", value, cell: (row) => h(value(row) ? "b" : "span.quiet", String(value(row) ?? "")) };
+  }
+
   function describe(run, rows) {
     const headings = new Set(rows.flatMap((row) => Object.keys(row.columns ?? {})));
     const valued = rows.some((row) => row.value != null);
@@ -20,7 +26,7 @@
       { name: "Case", class: "name", value: (row) => row.id, cell: (row) => h("a", { href: viewer.link({ run, case: row.id }) }, row.id) },
       { name: "Status", value: (row) => row.status, cell: (row) => viewer.status(row.status) },
       { name: "Outcome", class: "wide", text: (row) => row.outcome, value: (row) => (valued ? row.value : row.outcome), cell: outcomeCell },
-      ...[...headings].map((name) => ({ name, class: "number", value: (row) => row.columns?.[name] })),
+      ...[...headings].map(partColumn),
       number("Steps", "steps"),
       number("Requests", "requests"),
       number("Tokens", "tokens"),

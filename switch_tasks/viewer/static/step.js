@@ -1,23 +1,37 @@
 // One step: each request's answers beside what the model read, and what became of the state.
 "use strict";
 {
-  const { h, fill, icon, tree, format, notice } = viewer;
+  const { h, fill, tree, format, notice, cutNote } = viewer;
 
-  const cutNote = ({ what, dropped, unit }) =>
-    h("p.cut", icon("cut"), h("span", `Cut: ${format.number(dropped)} ${unit} of `, h("code", what)));
+  const namesIn = (value) => value?.fields?.flatMap(([name, each]) => [name, ...namesIn(each)]) ?? [];
 
-  function request({ view, questions, cuts, error, cached, tokens, seconds }, question) {
+  /** Marks an entry of a view, and scrolls to it. */
+  function point(box, name) {
+    const find = () => [...box.querySelectorAll("dt")].find((each) => each.textContent === name)?.parentElement;
+    while (!find() && box.querySelector(".tree > .more")) box.querySelector(".tree > .more").click();
+    box.querySelector(".pointed")?.classList.remove("pointed");
+    find()?.classList.add("pointed");
+    if (find()) viewer.reveal(find(), box);
+  }
+
+  /** With `points`, the view opens at the first entry that an answer chose. */
+  function request({ view, questions, cuts, error, cached, tokens, seconds }, question, points) {
     const cost = cached ? "from the cache" : error ? "failed" : `${format.counted(tokens, "token")} · ${format.seconds(seconds)}`;
+    const [box, names] = [h(".view", { tabindex: 0 }, tree(view)), new Set(namesIn(view))];
+    const show = (name) => () => (point(box, name), box.scrollIntoView({ block: "nearest" }));
+    const pointer = (name) => (names.has(name) ? h("button.pointer", { title: "Show in what the model read", onclick: show(name) }, name) : null);
+    const picked = points && questions.flatMap((each) => each.options).find(({ key, chosen }) => chosen && names.has(key));
+    if (picked) requestAnimationFrame(() => point(box, picked.key));
     return h(
       "article.card.request",
-      viewer.gradually(h(".asked"), [...(error ? [null] : []), ...questions], (each) => (each ? question(each) : notice(error, "bad")), 30),
-      h(".read", h("header", h("h3", "What the model read"), h("span", cost)), cuts.map(cutNote), h(".view", { tabindex: 0 }, tree(view))),
+      viewer.gradually(h(".asked"), [...(error ? [null] : []), ...questions], (each) => (each ? question(each, pointer) : notice(error, "bad")), 30),
+      h(".beside", h(".read", h("header", h("h3", "What the model read"), h("span", cost)), cuts.map((cut) => cutNote(cut)), box)),
     );
   }
 
   function settled(questions, question) {
     const title = questions.every(({ options }) => options.length === 1) ? "Taken without a request" : "Decided in rounds";
-    return h("article.card.settled", h("h3", title), questions.map(question));
+    return h("article.card.settled", h("h3", title), questions.map((each) => question(each)));
   }
 
   function change({ path, removed, added }) {
@@ -42,19 +56,20 @@
   /** `only` narrows it to the requests with a question whose id starts so. `other` is the same step of another run. */
   function stepView(shown, number, step, { only, other } = {}) {
     const [ours, theirs] = [decisions(step), other && decisions(other)];
-    const differs = ({ id }) => Boolean(theirs) && ours.get(id) !== theirs.get(id);
-    const question = (each) => viewer.question(each, differs(each));
-    const narrowed = (questions) => questions.filter(({ id }) => !only || id.startsWith(only));
+    const differs = ({ id }) => Boolean(theirs?.has(id)) && ours.get(id) !== theirs.get(id);
+    const notes = (each) => ({ differs: differs(each), isAlone: theirs?.has(each.id) === false, cut: step.cuts.find(({ what }) => what === each.id) });
+    const question = (each, pointer) => viewer.question(each, { ...notes(each), pointer });
+    const narrowed = (questions) => questions.filter(({ id }) => !only || id.startsWith(only)).sort((a, b) => differs(b) - differs(a));
     const requests = step.requests.map((each) => ({ ...each, questions: narrowed(each.questions) })).filter((each) => each.questions.length);
     requests.sort((a, b) => b.questions.some(differs) - a.questions.some(differs));
     const figure = "part" in step && viewer.drawn("step", shown, { number, data: step.part, questions: questionsOf(step) });
     const cards = h(
       ".cards",
       notice(step.notice),
-      step.cuts.map(cutNote),
+      step.cuts.filter(({ what }) => !ours.has(what)).map((cut) => cutNote(cut)),
       narrowed(step.settled).length > 0 && settled(narrowed(step.settled), question),
       !narrowed(questionsOf(step)).length && viewer.empty(only ? `Nothing was asked about ${only} in this step.` : "No request was recorded."),
-      requests.length > 0 && viewer.gradually(h(".cards"), requests, (each) => request(each, question), 8),
+      requests.length > 0 && viewer.gradually(h(".cards"), requests, (each) => request(each, question, !other), 8),
       step.changes && stateCard(shown, number, step.changes),
     );
     return h(".step", h(".layout", { class: figure && "with-figure" }, figure && h("figure", figure), cards));

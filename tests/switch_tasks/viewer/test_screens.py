@@ -140,6 +140,17 @@ def test_review_confirms_corrects_and_withdraws(page, serve, run):
     assert run.case("middling").corrections() == {}
 
 
+def test_a_page_left_open_stores_nothing_under_another_case(page, serve, run):
+    url = serve(run)
+    page.goto(f"{url}#view=review")
+    expect(page.locator(".decision")).to_contain_text("longturn0")
+    run.save(run.info.model_copy(update={"cases": run.info.cases[::-1]}))
+    page.request.get(f"{url}data/runs")
+    page.keyboard.press("c")
+    expect(page.locator("#toast")).to_contain_text("Not saved. This page shows an earlier run")
+    assert not any(case.corrections() for case in run.cases())
+
+
 def test_two_runs_open_where_they_part(page, serve, run, other_run):
     page.goto(serve(run, other_run))
     page.get_by_role("button", name="worse").click()

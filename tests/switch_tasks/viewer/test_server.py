@@ -1,3 +1,4 @@
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from switch_tasks import InputError
 from switch_tasks.viewer.export import export
 from switch_tasks.viewer.server import listen
 
-REVIEW = {"run": 0, "case": 0, "item": "turn0", "word": "left"}
+REVIEW = {"item": "turn0", "word": "left"}
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_another_site_can_neither_read_nor_write(client, run, headers):
     if "sec-fetch-site" in headers:
         del client.headers["origin"]
     assert client.get("data/0/table", headers=headers).status_code == 403
-    assert client.post("review", json=REVIEW, headers=headers).status_code == 403
+    assert client.post("data/0/0/review", json=REVIEW, headers=headers).status_code == 403
     assert run.case("walk-000").corrections() == {}
 
 
@@ -68,14 +69,16 @@ def test_reviews_sent_at_once_are_all_kept_and_the_outcome_stands(client, run):
     case = run.case("walk-000")
     before = case.result()
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda n: client.post("review", json=REVIEW | {"item": f"turn{n}"}), range(8)))
+        list(pool.map(lambda n: client.post("data/0/0/review", json=REVIEW | {"item": f"turn{n}"}), range(8)))
     assert case.corrections() == {f"turn{n}": {"way": "left"} for n in range(8)}
     assert case.result() == before
 
 
-@pytest.mark.parametrize("wrong", [{"item": "turn99"}, {"word": "up"}, {"case": 2}, {"case": -1}, {"run": "first"}])
-def test_a_wrong_review_is_refused(client, run, wrong):
-    assert client.post("review", json=REVIEW | wrong).status_code in (400, 404)
+def test_a_wrong_review_is_refused(client, run):
+    for wrong in {"item": "turn99"}, {"word": "up"}, {"item": None}:
+        assert client.post("data/0/0/review", json=REVIEW | wrong).status_code == 400
+    for place in "0/2", "0/-1", "first/0":
+        assert client.post(f"data/{place}/review", json=REVIEW).status_code == 404
     assert not any(case.corrections() for case in run.cases())
 
 
@@ -113,6 +116,14 @@ def test_an_export_names_no_folder_and_replaces_only_an_earlier_export(run, tmp_
     assert "walk-001" not in everything()
     with pytest.raises(InputError, match="is not an export"):
         export([run.location], tmp_path / "cases")
+
+
+def test_a_failed_case_names_no_folder_in_an_export(tmp_path, sample_cases):
+    shutil.copytree(sample_cases / "judge/outage-notice", tmp_path / "notice")
+    (tmp_path / "notice/rubric.md").write_text("")
+    data = export([scripted_run(tmp_path / "notice", tmp_path / "run").location], tmp_path / "copy").with_name("data")
+    for name in "0/table.js", "0/0/case.js":
+        assert "notice/rubric.md" in (data / name).read_text() and str(tmp_path) not in (data / name).read_text()
 
 
 def test_a_damaged_case_does_not_stop_an_export(run, tmp_path):
