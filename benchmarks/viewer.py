@@ -1,6 +1,6 @@
 """How long a run of 5,000 cases and a trace of 1,000 steps take to open in the viewer.
 
-    python benchmarks/viewer.py [--inspect PYTHON]
+    python benchmarks/viewer.py [--tries N] [--inspect PYTHON]
 
 Each time runs from opening the address in a new Chromium page until the content is drawn, against a server that
 was just started and has read nothing. With --inspect, the Python of an environment that has inspect-ai, the same
@@ -26,7 +26,7 @@ import switch_tasks
 from switch_tasks import Choice, Domain, picking
 from switch_tasks.testing import ScriptedDecider, at_random
 
-CASES, STEPS, TRIES = 5000, 1000, 5
+CASES, STEPS = 5000, 1000
 FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 INSPECT_LOGS = """
 import json, sys
@@ -142,7 +142,9 @@ def opening(browser, command, address, text):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inspect", metavar="PYTHON", type=Path)
-    python = parser.parse_args().inspect
+    parser.add_argument("--tries", type=int, default=3)
+    arguments = parser.parse_args()
+    python = arguments.inspect
     with tempfile.TemporaryDirectory() as scratch:
         many, long = many_cases(Path(scratch, "many")), long_trace(Path(scratch, "long"))
         view = [sys.executable, "-m", "switch_flows", "view"]
@@ -158,7 +160,7 @@ def main():
             trials[f"Inspect, {STEPS:,} model calls"] = (view, transcript, "Notes on step 1.")
         with sync_playwright() as driver:
             browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS.split())
-            rounds = [[opening(browser, *trial) for trial in trials.values()] for _ in range(TRIES)]
+            rounds = [[opening(browser, *trial) for trial in trials.values()] for _ in range(arguments.tries)]
     for name, times in zip(trials, zip(*rounds, strict=True), strict=True):
         starts, opens = zip(*times, strict=True)
         spread = f"{min(opens):.2f} to {max(opens):.2f}"

@@ -1,12 +1,13 @@
 """Two runs side by side: which cases belong together, and the step at which a pair parts."""
 
+from functools import lru_cache
 from typing import Any
 
 from ..domain import Change
 from ..runs.record import Result
 from ..runs.trace import StepRecord
 from .case import ViewedCase
-from .listing import Listing
+from .listing import Ended, Listing
 from .steps import decision
 from .viewed_run import ViewedRun, plain_headline
 
@@ -16,15 +17,20 @@ def shown_pairs(first: Listing, second: Listing) -> list[dict[str, Any]]:
     first.refresh()
     second.refresh()
     ours, theirs = dict.fromkeys(first.run.info.cases), dict.fromkeys(second.run.info.cases)
-    renamed = {(result.source, result.repeat): id for id, result in second.results.items() if id not in ours}
+    renamed = {(each.source, each.repeat): id for id, each in second.ended.items() if id not in ours}
     pairs: list[dict[str, Any]] = []
     for id in ours:
-        a = first.results.get(id)
+        a = first.ended.get(id)
         other = id if id in theirs else renamed.pop((a.source, a.repeat), None) if a else None
-        b = second.results.get(other or "")
+        b = second.ended.get(other or "")
         theirs.pop(other or "", None)
-        pairs.append({"ids": [id, other], "changes": len(changes(first.run, a, b))})
+        pairs.append({"ids": [id, other], "changes": _change_count(first.run, a, second.run, b) if a and b else 0})
     return pairs + [{"ids": [None, id], "changes": 0} for id in theirs]
+
+
+@lru_cache(maxsize=2**16)
+def _change_count(first: ViewedRun, a: Ended, second: ViewedRun, b: Ended) -> int:
+    return len(changes(first, first.folder.case(a.id).result(), second.folder.case(b.id).result()))
 
 
 def changes(run: ViewedRun, first: Result | None, second: Result | None) -> list[Change]:

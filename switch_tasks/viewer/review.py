@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from ..domain import Outcome
 from ..errors import InputError
-from ..runs.record import CaseRecord
+from ..runs.record import CaseRecord, Result
 from .listing import Listing
 from .part import Reviewable
 from .viewed_run import ViewedRun
@@ -24,12 +23,13 @@ class Entry(NamedTuple):
     said: str | None
 
 
-def reviewable(run: ViewedRun, outcome: Outcome | None) -> Sequence[Reviewable]:
+def reviewable(run: ViewedRun, result: Result | None) -> Sequence[Reviewable]:
+    outcome = result.outcome if result else None
     return () if outcome is None else run.attempt(lambda: run.part.reviewable(outcome)) or ()
 
 
-def entries(run: ViewedRun, record: CaseRecord, outcome: Outcome | None) -> list[Entry]:
-    decisions = reviewable(run, outcome)
+def entries(run: ViewedRun, record: CaseRecord, result: Result | None) -> list[Entry]:
+    decisions = reviewable(run, result)
     stored = record.corrections() if decisions else {}
     return [Entry(record.id, each, _word(each, stored.get(each.item))) for each in decisions]
 
@@ -51,8 +51,10 @@ def shown_entry(entry: Entry) -> dict[str, Any]:
 def shown_queue(listing: Listing) -> dict[str, Any]:
     """The next decisions to review and the last ones reviewed, with counts over the whole run."""
     listing.refresh()
-    run, results = listing.run, listing.results
-    by_case = listing.each(lambda id: entries(run, run.folder.case(id), results[id].outcome), sorted(results))
+    run = listing.run
+    by_case = listing.each(
+        lambda id: entries(run, record := run.folder.case(id), record.result()), sorted(listing.ended)
+    )
     queue = list(_ordered([entry for each in by_case for entry in each], run.info.id))
     reviewed = [entry for entry in queue if entry.said is not None]
     waiting = [entry for entry in queue if entry.said is None]
@@ -67,8 +69,7 @@ def shown_queue(listing: Listing) -> dict[str, Any]:
 
 def store(run: ViewedRun, record: CaseRecord, item: str, word: str | None) -> None:
     """None withdraws what was said."""
-    result = record.result()
-    decision = next((each for each in reviewable(run, result.outcome if result else None) if each.item == item), None)
+    decision = next((each for each in reviewable(run, record.result()) if each.item == item), None)
     if decision is None:
         raise InputError(f"The case {record.id} has no {item!r} to review. Reload the page.")
     if word is not None and word not in decision.labels:

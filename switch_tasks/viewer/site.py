@@ -3,7 +3,6 @@
 A case is named by its place in run.json, so no text of a user's is ever part of a path.
 """
 
-import math
 import os
 import re
 import shlex
@@ -17,14 +16,12 @@ from ..runs.trace import TRACE
 from . import pairs, review
 from .case import ViewedCase
 from .listing import Listing
-from .part import ViewerPart
 from .steps import shown_step, timeline
 from .trees import encoded, tree, with_data_urls
 from .viewed_run import ViewedRun
 
 STATIC = Path(__file__).with_name("static")
 OPEN_CASES = 4
-PATIENCE = 0.1
 PART_FAILED = "The domain could not draw this, so this is the default view. The terminal says why."
 
 
@@ -38,7 +35,7 @@ class Site:
         if len(names := {run.info.domain.name for run in self.runs}) > 1:
             raise InputError(f"Runs of different domains ({', '.join(sorted(names))}) cannot be compared. View each.")
         self.exported = exported
-        self.listings = [Listing(run, math.inf if exported else PATIENCE) for run in self.runs]
+        self.listings = [Listing(run) for run in self.runs]
         self._open: dict[tuple[int, str], ViewedCase] = {}
         self._lock = threading.Lock()  # Parts need not be thread-safe, and document libraries are not.
         part_assets = next((run.part.assets for run in self.runs if run.part.assets), ())
@@ -86,7 +83,7 @@ class Site:
                 a, b = self.case(0, first, fresh=True), self.case(1, second, fresh=True)
                 return {"parting": pairs.parting(a, b), "changes": pairs.changes(self.runs[0], a.result, b.result)}
             case [run, "table"]:
-                return self.listings[_place(run, self.runs)].shown()
+                return self.listings[_place(run, self.runs)].shown(whole=self.exported)
             case [run, "review"]:
                 return review.shown_queue(self.listings[_place(run, self.runs)])
             case [run, case, name]:
@@ -122,7 +119,7 @@ class Site:
             "created": info.created,
             "cases": info.cases,
             "notice": run.notice,
-            "reviewable": not self.exported and type(run.part).reviewable is not ViewerPart.reviewable,
+            "reviewable": not self.exported and run.has("reviewable"),
         }
 
     def _whole(self, run: ViewedRun, case: ViewedCase) -> dict[str, Any]:
@@ -133,7 +130,7 @@ class Site:
             "outcome": tree(case.outcome),
             "steps": timeline(case),
             "stale": case.stale(),
-            "review": [review.shown_entry(entry) for entry in review.entries(run, case.record, case.outcome)],
+            "review": [review.shown_entry(entry) for entry in review.entries(run, case.record, case.result)],
             "fork": self._fork(run, case),
             **(_drawn(run, lambda: run.part.case(case)) if case.trace else {}),
         }

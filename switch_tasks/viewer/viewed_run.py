@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 from ..deciders.base import Usage
@@ -59,8 +60,19 @@ class ViewedRun:
                 row["value"] = self.attempt(lambda: domain.value(outcome))
         return row | usage_cells(result.usage)
 
-    def columns(self, id: str, result: Result) -> dict[str, Any] | None:
-        return self.attempt(lambda: dict(self.part.columns(self.folder.case(id), result)))
+    def has(self, hook: str) -> bool:
+        return getattr(type(self.part), hook) is not getattr(ViewerPart, hook)
+
+    def summary(self, results: Iterator[Result]) -> dict[str, str]:
+        if (first := next(results, None)) is None or (domain := self.domain) is None:
+            return {}
+        return self.attempt(lambda: domain.summary(chain([first], results))) or {}
+
+    def columns(self, id: str) -> dict[str, Any] | None:
+        record = self.folder.case(id)
+        if (result := record.result()) is None or result.outcome is None:
+            return None
+        return self.attempt(lambda: dict(self.part.columns(record, result)))
 
     def unfinished(self, id: str) -> str:
         """The status of a case that has begun and has no result."""

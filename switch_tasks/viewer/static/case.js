@@ -13,7 +13,7 @@
       ["]", "Next case", open(1)],
       ["u", "Back to the run", () => (location.hash = viewer.link({ view: "run", run: shown.run }))],
     ]);
-    const used = row.steps != null && [format.counted(row.requests, "request"), format.counted(row.tokens, "token"), `cost ${format.dollars(row.cost)}`, format.seconds(row.seconds)];
+    const used = row.steps != null && [format.counted(row.requests, "request"), format.counted(row.tokens, "token"), `cost ${format.dollars(row.cost)}`];
     return h(
       "header.title",
       h("", h("h1", h("bdi", shown.id)), viewer.facts(viewer.status(row.status), row.status !== "failed" && row.outcome && h("b", row.outcome), ...(used || []))),

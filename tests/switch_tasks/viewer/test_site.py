@@ -88,6 +88,14 @@ def test_the_table_sees_a_resume_that_mends_a_failure(tmp_path):
     assert get("0/table")["rows"][0]["status"] == get("0/0/case")["row"]["status"] == "done"
 
 
+def test_slow_columns_arrive_over_several_answers(walks, tmp_path, monkeypatch):
+    monkeypatch.setattr("switch_tasks.viewer.listing.FIRST_PATIENCE", -1)
+    get = reader(scripted_run(walks, tmp_path / "run", left, domain=ReviewedWalk))
+    first, second = get("0/table"), get("0/table")
+    assert first["partial"] and [row["columns"] for row in first["rows"]] == [{"Lefts": 12}, None]
+    assert not second["partial"] and [row["columns"] for row in second["rows"]] == [{"Lefts": 12}] * 2
+
+
 def test_a_changed_or_missing_file_is_never_shown(walks, tmp_path):
     get = reader(scripted_run(walks, tmp_path / "run", domain=ReviewedWalk))
     assert "walk-000" in get("0/0/attachment-plan")
