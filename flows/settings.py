@@ -1,5 +1,6 @@
 """The flows' parameters. Prefect stores them, so they hold paths and names, never keys or documents."""
 
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,6 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from switch_tasks import Batch, Decider, InputError, find_decider
 from switch_tasks.batch import CONCURRENCY, WhichDomain
 from switch_tasks.loopback import is_loopback
+
+_WITHOUT_CREDENTIALS = "^[^@?#]*$"
+"""No user, password or query. The address is not parsed, since a mistyped one gives them away too."""
 
 
 class Settings(BaseModel):
@@ -22,7 +26,11 @@ class Settings(BaseModel):
     repeats: int = Field(default=1, ge=1, description="Run each case so many times, past the cache.")
     max_steps: int | None = Field(default=None, ge=0, description="End a case after so many steps.")
     max_cost: float | None = Field(default=None, ge=0, description="Stop before the run costs more dollars than this.")
-    base_url: str | None = Field(default=None, description="Ask the model at this address, not its provider's.")
+    base_url: str | None = Field(
+        default=None,
+        description="Ask the model at this address, not its provider's.",
+        json_schema_extra={"pattern": _WITHOUT_CREDENTIALS},  # so that Prefect's server refuses before it stores
+    )
     api_key_env: str | None = Field(default=None, description="The environment variable that holds the model's key.")
     key_block: str | None = Field(default=None, description="The name of a Secret block that holds the model's key.")
     limits: dict[str, Any] = Field(
@@ -35,14 +43,11 @@ class Settings(BaseModel):
     @field_validator("base_url")
     @classmethod
     def _without_credentials(cls, url: str | None) -> str | None:
-        if url:
-            from switch_tasks.deciders.service import may_hold_credentials
-
-            if may_hold_credentials(url):
-                raise InputError(  # Not a ValueError, which pydantic would report with the value.
-                    "--base-url is stored with the run, so it takes no user, password or query. "
-                    "Name a key with --api-key-env, or put the whole address in TYPESAFE_BASE_URL."
-                )
+        if url and not re.match(_WITHOUT_CREDENTIALS, url):
+            raise InputError(  # Not a ValueError, which pydantic would report with the value.
+                "--base-url is stored with the run, so it takes no user, password or query. "
+                "Name a key with --api-key-env, or put the whole address in TYPESAFE_BASE_URL."
+            )
         return url
 
     def decider(self, model: str, api_key: str | None = None) -> Decider:

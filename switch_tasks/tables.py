@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_TABLE_BYTES = 1_500_000_000
 _SEPARATORS = ",\t;|"
+_NOT_TEXT = (".zst", ".zip", ".bz2", ".xz", ".7z", ".xlsx", ".xls", ".ods", ".parquet")
 _SAMPLE_CHARS = 200_000
 _HEADER_WITHIN = 100  # rows
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
@@ -129,6 +130,8 @@ def _inert(value: object) -> object:
 
 
 def _unzipped(path: Path) -> bytes:
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"{path} is not a CSV or TSV file. Unpack it, or save it as CSV.")
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = b"".join(islice(iter(lambda: file.read(10**6), b""), MAX_TABLE_BYTES // 10**6 + 1))

@@ -1,10 +1,11 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from switch_tasks import Answers, Budget, Choice, Domain, Outcome, Questions, files_below, picking, read_text
+from switch_tasks import Answers, Budget, Choice, Domain, Outcome, Questions, case_file, files_below, picking, read_text
 
 TEAMS = {
     "database": "Database trouble: slow queries, locks, replication",
@@ -30,9 +31,14 @@ class Triage(Domain[Ticket, Progress]):
     state_type = Progress
     case_files = ("ticket.md",)
 
+    @classmethod
+    def recognises(cls, names: Iterable[str]) -> bool:
+        """Many folders have some `logs`, but one with nothing else is a case that lost its ticket."""
+        return (entries := list(names)) == ["logs"] or super().recognises(entries)
+
     def load(self, folder: Path) -> Ticket:
         logs = {path.relative_to(folder).as_posix(): read_text(path) for path in files_below(folder / "logs")}
-        return Ticket(read_text(folder / "ticket.md"), logs)
+        return Ticket(read_text(case_file(folder, "ticket.md")), logs)
 
     def start(self, case: Ticket) -> Progress:
         return Progress()

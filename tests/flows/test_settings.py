@@ -25,3 +25,16 @@ def test_a_flow_that_is_given_one_does_not_log_it(url):
     with pytest.raises(InputError) as raised:
         Settings.model_validate({"base_url": url})
     assert "hush" not in "".join(traceback.format_exception(raised.value))
+
+
+def test_a_deployments_schema_refuses_one_too():
+    from prefect.utilities.schema_tools import validate
+
+    from switch_flows.batch import batch_flow
+
+    def errors(url):
+        parameters = {"cases": ["cases"], "out": "run", "settings": {"base_url": url}}
+        return validate(parameters, batch_flow.parameters.model_dump_for_openapi())
+
+    assert all(map(errors, URLS))
+    assert not errors("http://127.0.0.1:1/v1") and not errors(None)

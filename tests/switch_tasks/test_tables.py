@@ -82,3 +82,8 @@ def test_decimal_commas_do_not_split_cells():
 def test_text_is_never_a_formula_and_numbers_stay_numbers():
     text = csv_text([{"=a": "=1+1", "b": -2.5}, {"=a": "\t@x", "c": "- item"}])
     assert list(csv.reader(io.StringIO(text))) == [["'=a", "b", "c"], ["'=1+1", "-2.5", ""], ["'\t@x", "", "'- item"]]
+
+
+def test_a_packed_table_or_a_workbook_is_not_taken_for_text(tmp_path):
+    with pytest.raises(InputError, match="Unpack it, or save it as CSV"):
+        read_table(tmp_path / "puzzles.csv.zst", ["fen"])

@@ -74,11 +74,6 @@ def locate(provider: Provider, base_url: str | None, api_key_env: str | None, ap
     return Address(url, None, "No key was sent: name the variable that holds one with --api-key-env.")
 
 
-def may_hold_credentials(url: str) -> bool:
-    """Whether it has a user, a password or a query. It is not parsed, as a mistyped URL gives them away too."""
-    return any(mark in url for mark in "@?#")
-
-
 def _own_url(provider: Provider) -> httpx.URL:
     if provider.url_variable and (moved := os.environ.get(provider.url_variable, "").strip()):
         return _endpoint_below(moved, provider, provider.url_variable)

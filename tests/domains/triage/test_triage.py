@@ -26,3 +26,12 @@ def test_many_long_logs_keep_the_rules(tmp_path, sample_cases):
     for n in range(40):
         (tmp_path / "logs" / f"{n}.log").write_text(f"line of log {n}\n" * 2000)
     assert check("triage", tmp_path, sample_cases / "triage", plays=2).findings == []
+
+
+def test_logs_without_their_ticket_are_reported_but_logs_beside_cases_are_no_case(tmp_path):
+    for folder in ("logs", "lost/logs", "whole"):
+        (tmp_path / "cases" / folder).mkdir(parents=True)
+    (tmp_path / "cases" / "whole" / "Ticket.md").write_text("Charged twice")
+    lost, whole = run(tmp_path / "cases", out=tmp_path / "run", model=picks("billing")).results()
+    assert lost.ended == "failed" and "ticket.md" in lost.error
+    assert whole.outcome["team"] == "billing"
