@@ -26,6 +26,8 @@ def test_public_documents_read_as_expected(shared_data, subtests):
             assert [phrase for key in wanted for phrase in expected.get(key, []) if phrase not in text] == []
             assert [phrase for phrase in expected.get("must_not_find", []) if phrase in text] == []
             assert all(text.count(phrase) == 1 for phrase in expected.get("exactly_once", []))
+            if "pages" in expected:
+                assert f"--- page {expected['pages']} ---" in lines
             for row in expected.get("same_row", []):
                 assert any(all(cell in line for cell in row) for line in lines), row
 
