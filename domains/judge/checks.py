@@ -1,31 +1,50 @@
-"""The questions of a step, and the parts that each must be shown."""
+"""The questions of a step, and the parts that each must be shown.
+
+An item's claim is *sought* in the passages that were chosen for it. Where not finding it there proves too little,
+the rest of the answer is *scanned* for it. An item's bans are checked by *sweeping* all of the answer.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
-from switch_tasks import BoolQuestion, Choice, Pick, Question, Questions, picking, sentences
+from switch_tasks import BoolQuestion, Choice, Pick, Question, picking, sentences
 
-from .case import Case, Criterion
+from .case import Case
 from .choices import STOP, choice_types
-from .demands import Ban
-from .index import terms
-from .parts import NEGATION
+from .criteria import Criterion
+from .denials import likely_denial
+from .obstacles import is_open
+from .packing import Groups, windows
 from .state import Grading, Progress
+from .wording import Ban
 
 PLACES = 8
-"""The most passages among which the model is asked to point out the evidence."""
-IMAGES = 4
+"""The most passages among which the model is asked to point out the evidence, where search has ranked them."""
+OTHER_CHOICES = 3
+"""Offered beside the passages to read."""
+SOURCES_SHARE = 0.5
+"""Of a request, for an item that compares the answer with its sources."""
 
 
 @dataclass
 class Check:
-    """Questions on one item that are answered from the same parts. `roles` gives each question's id."""
+    """Questions on one item that are answered from the same parts."""
 
+    purpose: Literal["seek", "scan", "sweep"]
     item: int
     shown: list[str]
-    roles: dict[str, str] = field(default_factory=dict)
+    subject: str
+    """The claim or the ban."""
+    opposite: str = ""
+    suffix: str = ""
+    """Tells its questions' ids from those of the item's other windows."""
     sentence: str = ""
-    """Shown alone, in place of the parts."""
+    """Shown alone, in place of any parts."""
+    new: list[str] = field(default_factory=list)
+    """The parts that the item was not yet checked against. They are the last to be cut from a view."""
+    roles: dict[str, str] = field(default_factory=dict)
+    """Each question's id."""
 
 
 class Plan:
@@ -33,141 +52,138 @@ class Plan:
 
     def __init__(self, case: Case, state: Grading) -> None:
         self.case, self.state = case, state
-        self.checks: dict[str, Check] = {}
+        self.questions: dict[str, Question | Pick] = {}
+        self.check_of: dict[str, Check] = {}
         """By question id."""
-        self._questions: dict[str, Question | Pick] = {}
-        self._groups: dict[tuple[str, ...], str] = {}
-        self._done: dict[tuple[int, bool], set[str]] = {}
-        self._shared: tuple[str, set[str]] = ("", set())
+        self.checks: dict[int, list[Check]] = {}
+        """By the number of each unsettled item."""
+        self._groups = Groups(case)
         for item in state.items:
-            criterion = case.criteria[item.number]
-            if item.queue:
-                self._seek(item, criterion)
-            for number, ban in enumerate(bans_to_check(case, criterion), 1):
-                self._sweep(item, criterion, ban, number)
+            if is_open(case, criterion := case.criteria[item.number]):
+                self._add(item, criterion)
 
-    @property
-    def questions(self) -> Questions:
-        return self._questions
+    @staticmethod
+    def of(case: Case, state: Grading) -> "Plan":
+        """A step asks for it once for each request, so the latest is kept."""
+        if case.latest_plan is None or case.latest_plan.state is not state:
+            case.latest_plan = Plan(case, state)
+        return case.latest_plan
 
-    def done(self, item: Progress, sweeping: bool) -> set[str]:
-        """The parts that an item was already checked against."""
-        if (key := (item.number, sweeping)) not in self._done:
-            self._done[key] = set(item.swept if sweeping else item.read)
-        return self._done[key]
+    def _add(self, item: Progress, criterion: Criterion) -> None:
+        threshold = self.case.judge.threshold
+        if item.queue:
+            self._seek(item, criterion)
+        if item.suspects:
+            self._check_suspects(item, criterion)
+        elif item.queue or item.is_broken(threshold):
+            return
+        elif criterion.claim and (item.support or 0) < threshold:
+            if self.case.scans_for(criterion):
+                self._scan(item, criterion)
+        else:
+            self._sweep(item, criterion)
 
     def _seek(self, item: Progress, criterion: Criterion) -> None:
-        case, wording = self.case, self.case.judge.questions
-        shown = next(self._windows([*item.queue, *item.evidence[: case.judge.keep]]))
-        own = [id for id in shown if case.parts[id].kind != "source"]
-        check, blanks = Check(item.number, shown), _blanks(criterion.claim)
-        self._bool(check, "meets", wording.meets, blanks)
-        self._bool(check, "misses", wording.misses, blanks)
-        self._where(check, "where", own, item.ranking, blanks)
-        if item.rounds + 1 < case.judge.rounds:
-            self._next(check, item, blanks)
-        if own != shown and own:
-            # Asked without the sources, so that they alone can earn no pass.
-            self._bool(Check(item.number, own), "addresses", wording.addresses or wording.meets, blanks)
-        if wording.denies and (sentence := _likely_denial(case, criterion.claim, own)):
-            self._bool(Check(item.number, [], sentence=sentence), "denies", wording.denies, blanks)
+        case, judge, wording = self.case, self.case.judge, self.case.judge.questions
+        own = next(self._windows(criterion, [*item.queue, *item.evidence[: judge.keep]]))
+        check = Check(
+            "seek",
+            item.number,
+            self._with_sources(criterion, own),
+            criterion.claim,
+            new=[id for id in own if id in item.queue],
+        )
+        self._bool(check, "meets", wording.meets)
+        self._bool(check, "misses", wording.misses)
+        self._where(check, "where", own if case.scans_for(criterion) else self._likeliest(item, own), criterion.claim)
+        if item.rounds + 1 < judge.rounds and not case.scans_for(criterion):
+            self._next(check, item)
+        if check.shown != own:  # Asked without the sources, so that they alone can earn no pass.
+            self._bool(
+                Check("seek", item.number, own, criterion.claim), "addresses", wording.addresses or wording.meets
+            )
+        if wording.denies and (sentence := likely_denial(criterion.claim, (case.parts[id] for id in own))):
+            self._bool(Check("seek", item.number, [], criterion.claim, sentence=sentence), "denies", wording.denies)
 
-    def _sweep(self, item: Progress, criterion: Criterion, ban: Ban, number: int) -> None:
-        blanks = _blanks(ban.text, ban.opposite)
-        if item.suspects:
-            for count, window in enumerate(self._windows(item.suspects), 1):
-                check = Check(item.number, window)
-                self._bool(check, "breaks", self.case.judge.questions.breaks, blanks, f"{number}-{count}")
-                self._where(
-                    check, "breaks-where", window, item.ranking, _blanks(ban.opposite or ban.text), f"{number}-{count}"
-                )
-        elif not item.queue and item.p >= self.case.judge.threshold and may_be_met(self.case, criterion, item):
-            done = {*item.swept, *(() if ban.opposite else item.read)}
-            # Every item's windows are cut alike, so that items share requests.
-            for count, window in enumerate(self._windows(self.case.whole(criterion)), 1):
-                if not done.issuperset(window):
-                    rest = [id for id in window if id not in done]
-                    check = Check(item.number, window if len(rest) > len(window) / 2 else rest)
-                    self._bool(check, "breaks", self.case.judge.questions.breaks, blanks, f"{number}-{count}")
+    def _scan(self, item: Progress, criterion: Criterion) -> None:
+        ids = self.case.whole(criterion)
+        if criterion.item.weight >= 0:  # Words to the grader may earn a penalty, but never a pass.
+            ids = [id for id in ids if self.case.parts[id].kind != "planted"]
+        for count, shown, new in self._remaining(criterion, ids, set(item.read)):
+            check = Check("scan", item.number, shown, criterion.claim, suffix=str(count), new=new)
+            self._bool(check, "meets", self.case.judge.questions.meets)
 
-    def _windows(self, ids: list[str]) -> Iterator[list[str]]:
-        """Runs of parts that fit in a request. A sentence addressed to the grader gets no say over its neighbours."""
-        case, limits = self.case, self.case.limits.images
-        window: list[str] = []
-        tokens = images = 0
-        for id in ids:
-            part = case.parts[id]
-            full = tokens + part.tokens > case.room or (limits and images + part.is_image > min(IMAGES, limits.count))
-            if window and (full or (part.kind == "planted") != (case.parts[window[-1]].kind == "planted")):
-                yield window
-                window, tokens, images = [], 0, 0
-            window.append(id)
-            tokens, images = tokens + part.tokens, images + part.is_image
-        yield window
+    def _sweep(self, item: Progress, criterion: Criterion) -> None:
+        for number, ban in enumerate(criterion.bans, 1):
+            # A ban with no opposite is the claim itself, and so was checked wherever the claim was sought.
+            sought = () if ban.opposite or item.scanned else item.read
+            for count, shown, new in self._remaining(criterion, self.case.whole(criterion), {*item.swept, *sought}):
+                self._breaks(item, ban, f"{number}-{count}", shown, new)
 
-    def _bool(self, check: Check, role: str, template: str | None, blanks: dict[str, str], suffix: str = "") -> None:
+    def _check_suspects(self, item: Progress, criterion: Criterion) -> None:
+        for number, ban in enumerate(criterion.bans, 1):
+            for count, own in enumerate(self._windows(criterion, item.suspects), 1):
+                check = self._breaks(item, ban, f"{number}-{count}", self._with_sources(criterion, own), own)
+                self._where(check, "breaks-where", own, ban.opposite or ban.text)
+
+    def _breaks(self, item: Progress, ban: Ban, suffix: str, shown: list[str], new: list[str]) -> Check:
+        check = Check("sweep", item.number, shown, ban.text, ban.opposite, suffix, new=new)
+        self._bool(check, "breaks", self.case.judge.questions.breaks)
+        return check
+
+    def _remaining(
+        self, criterion: Criterion, ids: list[str], done: set[str]
+    ) -> Iterator[tuple[int, list[str], list[str]]]:
+        """Each window's number, what to show, and what is new in it. They are cut alike, so that items share them."""
+        for count, window in enumerate(self._windows(criterion, ids), 1):
+            if new := [id for id in window if id not in done]:
+                yield count, self._with_sources(criterion, window if len(new) > len(window) / 2 else new), new
+
+    def _windows(self, criterion: Criterion, ids: list[str]) -> Iterator[list[str]]:
+        return windows(self.case, ids, self.case.room - self._room_for_sources(criterion))
+
+    def _with_sources(self, criterion: Criterion, ids: list[str]) -> list[str]:
+        if not (room := self._room_for_sources(criterion)):
+            return ids
+        texts = [criterion.item.criterion, *(self.case.parts[id].text for id in ids)]
+        return [*ids, *self.case.sources.beside(texts, room)]
+
+    def _room_for_sources(self, criterion: Criterion) -> int:
+        return int(self.case.room * SOURCES_SHARE) if "sources" in criterion.demands.needs else 0
+
+    def _likeliest(self, item: Progress, ids: list[str]) -> list[str]:
+        """Images and facts were shown for a reason, so they come before the ranked passages."""
+        if len(ids) <= PLACES:
+            return ids
+        ranks = {id: rank for rank, id in enumerate(item.ranking)}
+        return sorted(ids, key=lambda id: ranks.get(id, len(ranks) if self.case.parts[id].kind == "text" else -1))[
+            :PLACES
+        ]
+
+    def _bool(self, check: Check, role: str, template: str | None) -> None:
         if template:
-            group, answer = self._group(check)
-            self._ask(check, role, suffix, BoolQuestion(template.format(answer=answer, **blanks), group=group))
+            instructions, group = self._worded(check, template, check.subject)
+            self._ask(check, role, BoolQuestion(instructions, group=group))
 
-    def _where(
-        self, check: Check, role: str, ids: list[str], ranking: list[str], blanks: dict[str, str], suffix: str = ""
-    ) -> None:
-        ranks = {id: rank for rank, id in enumerate(ranking)}
-        if role == "where" and len(ids) > PLACES:
-            ids = sorted(ids, key=lambda id: ranks.get(id, len(ranks) if self.case.parts[id].kind == "text" else -1))[
-                :PLACES
-            ]
-        if ids:
-            group, answer = self._group(check)
-            instructions = self.case.judge.questions.where.format(answer=answer, **blanks)
-            self._ask(check, role, suffix, picking(instructions, map(Choice, ids), keep_all=True, group=group))
+    def _where(self, check: Check, role: str, ids: list[str], sought: str) -> None:
+        instructions, group = self._worded(check, self.case.judge.questions.where, sought)
+        self._ask(check, role, picking(instructions, map(Choice, ids), keep_all=True, group=group))
 
-    def _next(self, check: Check, item: Progress, blanks: dict[str, str]) -> None:
+    def _next(self, check: Check, item: Progress) -> None:
         judge = self.case.judge
         choices = list(choice_types(judge.choices).offer(self.case, item))
         if any(choice.key != STOP for choice in choices):
-            group, answer = self._group(check)
-            instructions = judge.questions.next.format(answer=answer, **blanks)
-            self._ask(check, "next", "", picking(instructions, choices, limit=judge.offers + 3, group=group))
+            instructions, group = self._worded(check, judge.questions.next, check.subject)
+            self._ask(check, "next", picking(instructions, choices, limit=judge.offers + OTHER_CHOICES, group=group))
 
-    def _ask(self, check: Check, role: str, suffix: str, question: Question | Pick) -> None:
-        id = ".".join(filter(None, [self.case.criteria[check.item].key, role, suffix]))
-        check.roles[role], self.checks[id], self._questions[id] = id, check, question
+    def _worded(self, check: Check, template: str, subject: str) -> tuple[str, str]:
+        """A question's instructions, and its group."""
+        group, answer = self._groups.place(check.shown, check.sentence)
+        gist = next(iter(sentences(subject)), subject)
+        return template.format(answer=answer, criterion=subject, gist=gist, opposite=check.opposite), group
 
-    def _group(self, check: Check) -> tuple[str, str]:
-        """The request that carries a check, and how its questions name their parts there."""
-        case, key = self.case, (check.sentence, *sorted(check.shown))
-        plain = all(case.parts[id].kind == "text" for id in check.shown)
-        if not (case.judge.share_requests and plain and 0 < len(check.shown) <= 2 * PLACES) or case.is_short:
-            return self._groups.setdefault(key, f"own-{len(self._groups)}"), "`answer`"
-        if key not in self._groups:
-            name, held = self._shared
-            if not name or sum(case.parts[id].tokens for id in held.union(check.shown)) > case.room:
-                name, held = f"shared-{len(self._groups)}", set()
-            self._groups[key], self._shared = name, (name, held.union(check.shown))
-        return self._groups[key], " ".join(f"`{id}`" for id in check.shown)
-
-
-def bans_to_check(case: Case, criterion: Criterion) -> list[Ban]:
-    """Those that the judge file can put into a question."""
-    return [ban for ban in criterion.demands.bans if ban.opposite or "{opposite}" not in case.judge.questions.breaks]
-
-
-def may_be_met(case: Case, criterion: Criterion, item: Progress) -> bool:
-    """Whether reading on can still lead to a pass."""
-    return not case.is_empty and not criterion.wrong_length and (item.support is not None or not criterion.claim)
-
-
-def _blanks(text: str, opposite: str = "") -> dict[str, str]:
-    return {"criterion": text, "gist": (sentences(text) or [text])[0], "opposite": opposite}
-
-
-def _likely_denial(case: Case, claim: str, ids: list[str]) -> str:
-    """A negative sentence in the claim's own words. Among other text, models read past such a denial."""
-    if NEGATION.search(claim):
-        return ""
-    wanted = set(terms(claim))
-    negative = (each for id in ids for each in case.parts[id].negative_sentences)
-    shared, sentence = max(((len(wanted & held), text) for text, held in negative), default=(0, ""))
-    return sentence if shared >= max(2, len(wanted) * 0.6) else ""
+    def _ask(self, check: Check, role: str, question: Question | Pick) -> None:
+        if not check.roles:
+            self.checks.setdefault(check.item, []).append(check)
+        id = ".".join(filter(None, [self.case.criteria[check.item].key, role, check.suffix]))
+        check.roles[role], self.check_of[id], self.questions[id] = id, check, question

@@ -23,10 +23,11 @@ from switch_tasks import (
     files_below,
 )
 
-from . import progress, reports, verdicts
-from .case import Case, rubric_path
+from . import outcomes, progress, reports
+from .case import Case
 from .checks import Plan
 from .examples import examples
+from .folder import rubric_path
 from .judge_file import NAMES, JudgeFile, read_judge_file
 from .rubric import read_rubric
 from .state import Grading
@@ -81,25 +82,25 @@ class Judge(Domain[Case, Grading]):
         return await progress.start(case)
 
     def questions(self, case: Case, state: Grading) -> Questions:
-        return _plan(case, state).questions
+        return Plan.of(case, state).questions
 
     async def view(self, case: Case, state: Grading, asked: list[str], budget: Budget) -> Any:
-        plan = _plan(case, state)
-        if any(case.parts[id].is_image for id in plan.checks[asked[0]].shown):
+        plan = Plan.of(case, state)
+        if any(case.parts[id].is_image for id in plan.check_of[asked[0]].shown):
             return await asyncio.to_thread(view, plan, asked, budget)
         return view(plan, asked, budget)
 
     async def advance(self, case: Case, state: Grading, answers: Answers) -> Grading:
-        return await progress.advance(_plan(case, state), answers)
+        return await progress.advance(Plan.of(case, state), answers)
 
     def outcome(self, case: Case, state: Grading) -> Outcome:
-        return verdicts.outcome(case, state)
+        return outcomes.outcome(Plan.of(case, state))
 
     def step_name(self, case: Case, state: Grading, asked: list[str]) -> str:
-        checks = _plan(case, state).checks.values()
-        count = len({check.item for check in checks})
-        verb = "check" if any("meets" in check.roles for check in checks) else "check the whole answer for"
-        return f"{verb} {count} item{'' if count == 1 else 's'}"
+        checks = Plan.of(case, state).checks
+        seeks = any(check.purpose == "seek" for own in checks.values() for check in own)
+        verb = "check" if seeks else "check the whole answer for"
+        return f"{verb} {len(checks)} item{'' if len(checks) == 1 else 's'}"
 
     def rows(self, outcome: Outcome) -> list[dict[str, Any]]:
         return reports.rows(outcome)
@@ -132,10 +133,3 @@ class Judge(Domain[Case, Grading]):
         from .commands import COMMANDS
 
         return COMMANDS
-
-
-def _plan(case: Case, state: Grading) -> Plan:
-    """A step asks for it once for each request, so the latest is kept."""
-    if not isinstance(case.plan, Plan) or case.plan.state is not state:
-        case.plan = Plan(case, state)
-    return case.plan

@@ -10,8 +10,8 @@ from typing import Any
 
 from switch_tasks import BoolAnswer, CaseRecord, Example
 
-from .demands import demands_of
 from .labels import Label, Place, case_labels
+from .wording import demands_of
 
 
 def examples(record: CaseRecord, recorded: list[Example]) -> list[Example]:

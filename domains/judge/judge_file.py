@@ -11,24 +11,28 @@ from switch_tasks import InputError, read_text
 
 SHIPPED = Path(__file__).parent / "judges"
 NAMES = ("jev", "embedded")
-_BLANKS = {"answer", "criterion", "gist", "opposite"}
 
 
-def _checked(template: str) -> str:
-    blanks = {name for _, name, _, _ in Formatter().parse(template) if name is not None}
-    if blanks - _BLANKS or not blanks - {"answer"}:
-        raise ValueError("use {criterion}, {gist} or {opposite}, and no other blank but {answer}")
-    return template
+def _with_one_of(*subjects: str) -> AfterValidator:
+    def checked(template: str) -> str:
+        fields = [field for field in Formatter().parse(template) if field[1] is not None]
+        blanks = {f"{name}{spec}{conversion or ''}" for _, name, spec, conversion in fields} - {"answer"}
+        if not blanks or not blanks.issubset(subjects):
+            wanted = " or ".join(f"{{{name}}}" for name in subjects)
+            raise ValueError(f"use {wanted}, and no other blank but {{answer}}")
+        return template
+
+    return AfterValidator(checked)
 
 
-Template = Annotated[str, AfterValidator(_checked)]
+Template = Annotated[str, _with_one_of("criterion", "gist")]
 Probability = Annotated[float, Field(ge=0, le=1)]
 ChoiceName = Literal["read", "neighbours", "search", "look", "sources", "count", "files", "changes", "compare", "stop"]
 
 
 class Wording(BaseModel, frozen=True, extra="forbid"):
     meets: Template
-    breaks: Template
+    breaks: Annotated[str, _with_one_of("criterion", "gist", "opposite")]
     where: Template
     next: Template
     misses: Template | None = None
@@ -55,6 +59,12 @@ class JudgeFile(BaseModel, frozen=True, extra="forbid"):
     evidence: int = Field(ge=1)
     rerank: int = Field(ge=0)
     share_requests: bool
+    scan: bool = True
+
+    @property
+    def enough(self) -> float:
+        """The probability at which an item reads no further."""
+        return max(self.sure, self.threshold)
 
 
 def read_judge_file(name: str | None, model_id: str) -> JudgeFile:

@@ -1,15 +1,17 @@
 """How a case starts, and what each step's answers change."""
 
 import asyncio
-from collections import defaultdict
+from collections.abc import Sequence
 
 from switch_tasks import Answers, Choice, awaited
 
-from .case import Case, Criterion
-from .checks import Check, Plan, bans_to_check
+from .case import Case
+from .checks import Check, Plan
 from .choices import AT_ONCE, STOP, choice_types
+from .criteria import Criterion
+from .obstacles import is_open
 from .ranking import ranking
-from .state import Grading, Move, Progress
+from .state import Grading, Progress
 from .views import ids_in
 
 
@@ -17,102 +19,105 @@ async def start(case: Case) -> Grading:
     return Grading(items=[await _begun(case, number, criterion) for number, criterion in enumerate(case.criteria)])
 
 
+async def advance(plan: Plan, answers: Answers) -> Grading:
+    case, step, items = plan.case, plan.state.step + 1, list(plan.state.items)
+    for number, checks in plan.checks.items():
+        item = items[number]
+        if seeks := [check for check in checks if check.purpose == "seek"]:
+            item = await _after_seeking(case, item, seeks, answers, step)
+        if scans := [check for check in checks if check.purpose == "scan"]:
+            item = _after_scanning(case, item, scans, answers, step)
+        if sweeps := [check for check in checks if check.purpose == "sweep"]:
+            item = _after_sweeping(case, item, sweeps, answers, step)
+        is_settled = (item.support is not None and item.support >= case.judge.enough) or item.is_broken(
+            case.judge.threshold
+        )
+        items[number] = item.changed(queue=[], picked=[]) if is_settled else item
+    return Grading(step=step, items=items)
+
+
 async def _begun(case: Case, number: int, criterion: Criterion) -> Progress:
     """Code chooses the first reading, since asking for it would cost a round trip."""
-    item, demands = Progress(number=number), criterion.demands
-    if case.is_empty or criterion.wrong_length or (demands.visual and not case.whole(criterion)):
+    item = Progress(number=number)
+    if not is_open(case, criterion):
         return item
     await asyncio.sleep(0)  # A long rubric must not hold up other cases.
-    item = item.model_copy(update={"ranking": await ranking(case, criterion.item.criterion)})
-    first = case.of_kind("text") if case.is_short else item.ranking[: case.judge.first]
-    if any(ban.opposite for ban in bans_to_check(case, criterion)):
-        suspects = case.whole(criterion) if case.is_short and not demands.visual else [] if demands.visual else first
-        item = item.model_copy(update={"suspects": suspects})
+    item = item.changed(ranking=await ranking(case, criterion.item.criterion))
+    first = list(case.of_kind("text")) if case.is_short else item.ranking[: case.judge.first]
+    if any(ban.opposite for ban in criterion.bans) and not criterion.demands.visual:
+        item = item.changed(suspects=case.whole(criterion) if case.is_short else first)
     if criterion.claim:
-        types = choice_types(case.judge.choices)
-        for choice in list(types.offer(case, item)):
-            if choice.priority == AT_ONCE:
-                item = await awaited(types.take(case, item, choice))
+        offered = choice_types(case.judge.choices).offer(case, item)
+        item = await _taking(case, item, [choice for choice in offered if choice.priority == AT_ONCE])
         item = item.queued(first, "read all" if case.is_short else "read the likeliest")
     return item
 
 
-async def advance(plan: Plan, answers: Answers) -> Grading:
-    checks: dict[int, dict[int, Check]] = defaultdict(dict)
-    for check in plan.checks.values():
-        checks[check.item][id(check)] = check
-    step, items = plan.state.step + 1, list(plan.state.items)
-    for number, own in checks.items():
-        item = await _after_seeking(plan.case, items[number], list(own.values()), answers, step)
-        items[number] = _after_sweeping(
-            plan.case, item, [c for c in own.values() if "breaks" in c.roles], answers, step
-        )
-    return Grading(step=step, items=items)
-
-
 async def _after_seeking(case: Case, item: Progress, checks: list[Check], answers: Answers, step: int) -> Progress:
-    judge, roles = case.judge, {role: id for check in checks for role, id in check.roles.items()}
-    check = next((check for check in checks if "meets" in check.roles), None)
-    if check is None or not (sent := _sent(check, "meets", answers)):
-        return item
+    roles = {role: id for check in checks for role, id in check.roles.items()}
+    sent = _sent(checks[0], "meets", answers)
     p = min(
         [answers.p(roles[role]) for role in ("meets", "addresses") if role in roles]
         + [1 - answers.p(roles[role]) for role in ("misses", "denies") if role in roles]
     )
-    found = [id for id in _pointed_out(roles.get("where"), answers) if id in sent]
-    p = p if any(case.parts[id].kind != "source" for id in sent) else 0
+    found = [id for id in _best_first(roles["where"], answers) if id in sent]
     # A check that saw the best evidence so far replaces the earlier ones. One that did not can only add to them.
-    replaces = item.support is None or p > item.support or sent[-1] in item.evidence
-    queue = [id for id in item.queue if id not in sent]
-    update = {
-        "support": p if replaces else item.support,
-        "evidence": list(dict.fromkeys([*found, *item.evidence] if replaces else [*item.evidence, *found])),
-        "read": list(dict.fromkeys([*item.read, *sent])),
-        "queue": queue,
-        "picked": item.picked if queue else [],
-        "rounds": item.rounds + (not queue),
-    }
-    item = _moved(item.model_copy(update=update), step, item.picked, [id for id in sent if id not in item.read])
-    if item.p >= judge.sure or (item.breach or 0) >= judge.threshold:
-        return item.model_copy(update={"queue": [], "picked": []})
-    if not queue and "next" in roles and item.p >= judge.hopeless:
-        types = choice_types(judge.choices)
-        for choice in _taken(case, item, roles["next"], answers):
-            item = await awaited(types.take(case, item, choice))
+    if item.support is None or p > item.support or any(id in sent for id in item.evidence[:1]):
+        item = item.changed(support=p, evidence=_joined(found, item.evidence))
+    else:
+        item = item.changed(evidence=_joined(item.evidence, found))
+    item = item.moved(step, item.picked, [id for id in sent if id not in item.read])
+    item = item.changed(read=_joined(item.read, sent), queue=[id for id in item.queue if id not in sent])
+    if item.queue:
+        return item
+    item = item.changed(picked=[], rounds=item.rounds + 1)
+    if "next" in roles and case.judge.hopeless <= item.p < case.judge.enough:
+        return await _taking(case, item, _picks(case, item, roles["next"], answers))
     return item
 
 
-def _taken(case: Case, item: Progress, id: str, answers: Answers) -> list[Choice]:
+def _after_scanning(case: Case, item: Progress, checks: list[Check], answers: Answers, step: int) -> Progress:
+    """Windows that seem to hold the claim are queued, best first, for the full check."""
+    cleared, promising = [], []
+    for check in sorted(checks, key=lambda check: -answers.p(check.roles["meets"])):
+        sent = set(_sent(check, "meets", answers))
+        is_promising = answers.p(check.roles["meets"]) >= case.judge.threshold
+        (promising if is_promising else cleared).extend(id for id in check.new if id in sent)
+    item = item.changed(read=_joined(item.read, cleared), scanned=True).moved(step, ["check all for it"], [])
+    return item.queued(promising, "read where it seemed to be")
+
+
+def _after_sweeping(case: Case, item: Progress, checks: list[Check], answers: Answers, step: int) -> Progress:
+    threshold, suspects = case.judge.threshold, item.suspects
+    worst = max(checks, key=lambda check: answers.p(check.roles["breaks"]))
+    p, sent = answers.p(worst.roles["breaks"]), _sent(worst, "breaks", answers)
+    # With several bans, a part is swept once it was sent for every one of them.
+    cut = {id for check in checks for id in set(check.new).difference(_sent(check, "breaks", answers))}
+    swept = [id for check in checks for id in check.shown if id not in cut]
+    item = item.changed(breach=max(p, item.breach or 0), swept=_joined(item.swept, swept), suspects=[])
+    if "breaks-where" in worst.roles:
+        places = [id for id in _best_first(worst.roles["breaks-where"], answers) if id in sent]
+        item = item.changed(breaches=places[: case.judge.evidence])
+    elif p >= threshold:  # The next step finds the place.
+        item = item.changed(suspects=[id for id in worst.new if id in sent], breaches=[])
+    if suspects and not case.is_short:
+        return item.moved(step, ["check the likeliest against the ban"], swept)
+    return item.moved(step, ["check all against the ban"], swept if suspects else [])
+
+
+def _picks(case: Case, item: Progress, id: str, answers: Answers) -> list[Choice]:
     """The model's pick and, since a round trip costs more than a passage, its runners-up."""
     if answers.choice(id) == STOP:
         return []
     offered = {choice.key: choice for choice in choice_types(case.judge.choices).offer(case, item)}
-    keys = [key for key in _pointed_out(id, answers) if key in offered and key != STOP]
+    keys = [key for key in _best_first(id, answers) if key in offered and key != STOP]
     return [offered[key] for key in keys[: case.judge.takes]]
 
 
-def _after_sweeping(case: Case, item: Progress, checks: list[Check], answers: Answers, step: int) -> Progress:
-    checks = [check for check in checks if _sent(check, "breaks", answers)]
-    if not checks:
-        return item
-    worst = max(checks, key=lambda check: answers.p(check.roles["breaks"]))
-    p, sent = answers.p(worst.roles["breaks"]), _sent(worst, "breaks", answers)
-    cut = {id for check in checks for id in set(check.shown).difference(_sent(check, "breaks", answers))}
-    swept = [id for check in checks for id in check.shown if id not in cut]
-    update: dict[str, object] = {
-        "breach": max(p, item.breach or 0),
-        "swept": list(dict.fromkeys([*item.swept, *swept])),
-        "suspects": [],
-    }
-    if "breaks-where" in worst.roles:
-        if p >= case.judge.threshold or not item.breaches or item.p < case.judge.threshold:
-            update["breaches"] = [id for id in _pointed_out(worst.roles["breaks-where"], answers) if id in sent][
-                : case.judge.evidence
-            ]
-    elif p >= case.judge.threshold:
-        update |= {"suspects": sent, "breaches": []}  # The next step finds the place.
-    did = "check the likeliest against the ban" if item.suspects and not case.is_short else "check all against the ban"
-    return _moved(item.model_copy(update=update), step, [did], swept if item.suspects else [])
+async def _taking(case: Case, item: Progress, choices: list[Choice]) -> Progress:
+    for choice in choices:
+        item = await awaited(choice_types(case.judge.choices).take(case, item, choice))
+    return item
 
 
 def _sent(check: Check, role: str, answers: Answers) -> list[str]:
@@ -121,12 +126,10 @@ def _sent(check: Check, role: str, answers: Answers) -> list[str]:
     return [id for id in check.shown if id in shown]
 
 
-def _pointed_out(id: str | None, answers: Answers) -> list[str]:
-    if id is None:
-        return []
+def _best_first(id: str, answers: Answers) -> list[str]:
     probabilities, choice = answers.probabilities(id), answers.choice(id)
     return sorted(probabilities, key=lambda key: (key != choice, -probabilities[key]))
 
 
-def _moved(item: Progress, step: int, did: list[str], read: list[str]) -> Progress:
-    return item.model_copy(update={"moves": [*item.moves, Move(step=step, did=did, read=read, p=round(item.p, 4))]})
+def _joined(first: Sequence[str], second: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*first, *second]))

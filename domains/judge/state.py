@@ -1,5 +1,7 @@
 """Where the grading of a case stands. Parts of the answer are named by id; their text stays in the case."""
 
+from typing import Any, Self
+
 from pydantic import BaseModel
 
 
@@ -27,6 +29,8 @@ class Progress(BaseModel, frozen=True):
     evidence: list[str] = []
     support: float | None = None
     """The probability that the answer bears the claim out."""
+    scanned: bool = False
+    """Whether the rest of the answer was checked for the claim, as the likeliest passages did not show it."""
     suspects: list[str] = []
     """To be checked against the item's ban in the next step, before the rest of the answer is."""
     swept: list[str] = []
@@ -43,10 +47,19 @@ class Progress(BaseModel, frozen=True):
     def seen(self) -> set[str]:
         return {*self.read, *self.queue}
 
-    def queued(self, ids: list[str], why: str) -> "Progress":
+    def is_broken(self, threshold: float) -> bool:
+        return self.breach is not None and 1 - self.breach <= threshold
+
+    def changed(self, **fields: Any) -> Self:
+        return self.model_copy(update=fields)
+
+    def moved(self, step: int, did: list[str], read: list[str]) -> Self:
+        return self.changed(moves=[*self.moves, Move(step=step, did=did, read=read, p=round(self.p, 4))])
+
+    def queued(self, ids: list[str], why: str) -> Self:
         seen = self.seen
         new = [id for id in dict.fromkeys(ids) if id not in seen]
-        return self.model_copy(update={"queue": [*self.queue, *new], "picked": [*self.picked, why]}) if new else self
+        return self.changed(queue=[*self.queue, *new], picked=[*self.picked, why]) if new else self
 
 
 class Grading(BaseModel, frozen=True):

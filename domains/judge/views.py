@@ -1,11 +1,12 @@
 """What the model reads for some of a step's questions."""
 
+from itertools import chain
 from typing import Any
 
 from switch_tasks import Budget
 
 from .case import Case
-from .checks import Plan
+from .checks import Check, Plan
 from .parts import Part
 
 
@@ -13,12 +14,12 @@ def view(plan: Plan, asked: list[str], budget: Budget) -> dict[str, Any]:
     """Blocks while it renders images."""
     case, judge = plan.case, plan.case.judge
     shown: dict[str, Any] = {"rules": budget.spend(judge.rules)} if judge.rules else {}
-    if sentence := plan.checks[asked[0]].sentence:
+    if sentence := plan.check_of[asked[0]].sentence:
         return shown | {"answer": sentence}
     if judge.task_words and case.task:
         task = Budget(min(judge.task_words * 2, budget.tokens // 5), budget.cuts).clip("task", case.task)
         shown["task"] = budget.spend(task)
-    ids = _most_needed_first(plan, asked)
+    ids = _most_needed_first([plan.check_of[id] for id in asked])
     entries = [(id, _text(case, case.parts[id])) for id in ids]
     # The first is sent whatever the budget, so that every step gets on.
     entries = [budget.spend(entries[0]), *budget.take("passages", entries[1:])]
@@ -33,18 +34,9 @@ def ids_in(view: dict[str, Any]) -> set[str]:
     return {*view.get("answer", ()), *view.get("sources", ())}
 
 
-def _most_needed_first(plan: Plan, asked: list[str]) -> list[str]:
+def _most_needed_first(checks: list[Check]) -> list[str]:
     """What an item has not yet been checked against comes before what it sees again."""
-    new: dict[str, None] = {}
-    rest: dict[str, None] = {}
-    for id in asked:
-        check = plan.checks[id]
-        item = plan.state.items[check.item]
-        if id in (check.roles.get("meets"), check.roles.get("breaks")):
-            done = plan.done(item, "breaks" in check.roles)
-            new |= dict.fromkeys(part for part in check.shown if part not in done)
-        rest |= dict.fromkeys(check.shown)
-    return list(new | rest)
+    return list(dict.fromkeys(chain(*(check.new for check in checks), *(check.shown for check in checks))))
 
 
 def _text(case: Case, part: Part) -> str:

@@ -1,6 +1,6 @@
 """What the model can do next for a rubric item. Each choice puts parts in the item's queue."""
 
-from collections.abc import Container
+from functools import cache
 
 from switch_tasks import ChoiceType, join
 
@@ -15,12 +15,12 @@ from .neighbours import Neighbours
 from .read import Read
 from .search import Search
 from .showing import AT_ONCE
-from .sources import Sources
 from .stop import STOP, Stop
 
-_ALL = (Read(), Neighbours(), Search(), Look(), Sources(), Count(), Files(), Changes(), Compare(), Stop())
+_ALL = (Read(), Neighbours(), Search(), Look(), Count(), Files(), Changes(), Compare(), Stop())
 __all__ = ["AT_ONCE", "STOP", "choice_types"]
 
 
-def choice_types(names: Container[str]) -> ChoiceType[Case, Progress]:
+@cache
+def choice_types(names: tuple[str, ...]) -> ChoiceType[Case, Progress]:
     return join(*(type for type in _ALL if type.name in names))

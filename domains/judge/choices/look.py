@@ -1,6 +1,7 @@
 """Look at a page or a picture, where the model takes images."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from switch_tasks import Choice
 
@@ -8,28 +9,35 @@ from ..case import Case
 from ..state import Progress
 from .showing import AT_ONCE, Offer, Showing
 
+PICTURES = 2
+"""How many an item about a picture looks at in one go."""
+
 
 class Look(Showing):
     name = "look"
 
     def offers(self, case: Case, item: Progress) -> Iterator[Offer]:
-        demands, seen = case.criteria[item.number].demands, item.seen
-        near = [case.parts[id].place for id in [*item.evidence, *item.ranking[: case.judge.first]]]
-
-        def nearest(ids: list[str], count: int) -> list[str]:
-            places = {place: rank for rank, place in reversed(list(enumerate(near)))}
-            unseen = (id for id in ids if id not in seen)
-            return sorted(unseen, key=lambda id: places.get(case.parts[id].place, len(near)))[:count]
-
+        demands, first = case.criteria[item.number].demands, case.judge.first
         pages, pictures = case.of_kind("page"), case.of_kind("picture")
         if demands.visual:
-            ids = [*pages[:1], *nearest(pages[1:] or pictures, case.judge.first - 1)]
-        else:
+            ids = list(dict.fromkeys([*pages[:1], *_nearest(case, item, pages or pictures, first)]))[:first]
+        elif demands.pictorial:
             # A chart that was drawn, not embedded, shows only on its page.
-            ids = nearest(pictures or pages, 2) if demands.pictorial else nearest(case.unseen, case.judge.first)
-        needed = demands.visual or demands.pictorial or case.is_short
+            ids = [*_nearest(case, item, pictures, PICTURES), *_nearest(case, item, pages, 1 if pictures else PICTURES)]
+        else:
+            ids = _nearest(case, item, case.inventory.unseen, first)
+        is_needed = demands.visual or demands.pictorial
         if ids:
             shown = "; ".join(f"{case.parts[id].text} in {case.parts[id].file}" for id in ids)
-            yield Choice("look", f"Look at {shown}", AT_ONCE if needed else 1), ids
-        for id in nearest(pages, 1):
-            yield Choice(f"look at {id}", f"Look at the image of {case.parts[id].place}", 4), [id]
+            yield Choice("look", f"Look at {shown}", AT_ONCE if is_needed or case.is_short else 1), ids
+        if is_needed or not case.is_short:  # A short answer is graded in one step.
+            for id in _nearest(case, item, pages, 1):
+                yield Choice(f"look at {id}", f"Look at the image of {case.parts[id].place}", 4), [id]
+
+
+def _nearest(case: Case, item: Progress, ids: Sequence[str], count: int) -> list[str]:
+    """Of those not yet seen: the ones on the pages of the best passages, then the earliest."""
+    seen, best = item.seen, [*item.evidence, *item.ranking[: case.judge.first]]
+    beside = (id for part in best for id in case.inventory.images_at.get(case.parts[part].place, ()) if id in ids)
+    unseen = [id for id in dict.fromkeys(chain(beside, islice(ids, len(seen) + count))) if id not in seen]
+    return unseen[:count]

@@ -26,3 +26,4 @@ keep: 2
 evidence: 5
 rerank: 0
 share_requests: false
+scan: true

@@ -1,0 +1,52 @@
+"""The little that code can tell about a text that is not in English."""
+
+import re
+
+SAMPLE = 20_000
+"""The characters from which a text's language is told."""
+
+
+def _any_of(words: str) -> str:
+    return rf"\b(?:{'|'.join(words.split())})\b"
+
+
+_ENGLISH = re.compile(_any_of("the of and is are to that with for does not it its by from any has must should"), re.I)
+_OTHER = re.compile(
+    _any_of(
+        r"""der das und ist sind nicht kein\w* eine?[nmr]? wird werden mit von zu auf ohne
+        le les des du une est sont et pas aucune? dans pour ne sans
+        el los las del una es y ning[uú]n\w* que por se la de il di che è della nessun\w* não uma são nenhum\w*
+        het een geen niet zijn wordt och är inte inga ikke og nie jest się bir ve tidak yang không của
+        \w{4,}(?:iert|ci[oó]n|ção|ções|zione|ungen) sin menciona nomina nombra contiene incluye nennt enthält"""
+    )
+    + r"|[\u0370-\u1eff\u3040-\ud7af]{2,}",
+    re.I,
+)
+_SWEEPING = re.compile(
+    _any_of(
+        r"""nicht kein\w* ohne nie niemals vermeide\w+ frei alle\w? jede\w? nur durchgehend
+        ne n['’]\w+ aucun\w? sans jamais évit\w+ tous tout\w* chaque uniquement
+        no ning[uú]n\w* sin nunca evit\w+ tod[oa]s? cada s[oó]lo não nenhum\w* sem apenas
+        non nessun\w* senza mai tutt[ie] ogni niet geen zonder nooit elke? inte ikke ingen inga uten utan uden
+        żadn\w+ bez değil yok\w* hiç\w* \w+m[ae](?:z|mal[ıi]|meli)\w* tidak tanpa không
+        не нет ни без все\w* кажд\w+ только избега\w+ δεν χωρίς لا لم ليس بدون دون كل לא אין ללא"""
+    )
+    + r"|नहीं|बिना|[不没沒无無未勿]|避免|所有|每|全[文部て]|すべて|ない|ません|ず|않|없|아니|모든|ไม่",
+    re.I,
+)
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it has more of other languages' small words and letters than of English's."""
+    sample = text[:SAMPLE]
+    return len(_OTHER.findall(sample)) > len(_ENGLISH.findall(sample)) and not _is_only_a_name(sample)
+
+
+def _is_only_a_name(text: str) -> bool:
+    """As in "Mentions Los Angeles"."""
+    return all(found.start() and found[0][0].isupper() for found in _OTHER.finditer(text))
+
+
+def is_foreign_and_sweeping(text: str) -> bool:
+    """Whether it says "no", "without", "all" or "only" in another language."""
+    return bool(_SWEEPING.search(text)) and is_foreign(text)
