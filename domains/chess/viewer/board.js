@@ -19,7 +19,9 @@
     return svg("polygon.arrow", { class: chosen && "chosen", points, transform, opacity: chosen ? 0.9 : 0.4 + 0.8 * p }, svg("title", `${san} ${format.percent(p)}`));
   }
 
-  function label({ p, chosen }, { x, y }) {
+  /** Moves to one square are listed down it. */
+  function label({ p, chosen }, { x, y: top }, row) {
+    const y = top + 0.3 * row;
     const box = svg("rect", { x: x + 0.45, y: y + 0.04, width: 0.52, height: 0.26, rx: 0.13 });
     return svg("g.share", { class: chosen && "chosen" }, box, svg("text", { x: x + 0.71, y: y + 0.23 }, format.percent(p)));
   }
@@ -46,7 +48,7 @@
       squares.map(coordinates),
       placed(fen).map(piece),
       likeliestLast.map((each) => arrow(each, each.squares.map(corner))),
-      likeliestLast.map((each) => label(each, corner(each.squares[1]))),
+      likeliestLast.map((each) => label(each, corner(each.squares[1]), arrows.filter(({ squares }) => squares[1] === each.squares[1]).indexOf(each))),
     );
   };
 }

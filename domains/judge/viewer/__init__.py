@@ -53,7 +53,7 @@ class JudgePart(ViewerPart):
         return super().attachment(case, name)
 
     def attachments(self, case: ViewedCase) -> Iterator[str]:
-        """Every page's text, but images only of the pages that a verdict or a label points to."""
+        """Every page's text, but images only of the pages that a verdict's best quote or a label points to."""
         if case.outcome is None:
             return
         shelf = Shelf(case)
@@ -62,7 +62,7 @@ class JudgePart(ViewerPart):
             with suppress(InputError):
                 outline = shelf.outline(file)
                 yield f"text-{file}"
-                yield from (f"image-{file}-{page}" for page in outline["cited"])
+                yield from (f"image-{file}-{page}" for page in outline["exported"])
 
     def reviewable(self, outcome: Outcome) -> list[Reviewable]:
         return [

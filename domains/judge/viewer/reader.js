@@ -21,10 +21,10 @@
       page = Math.max(1, Math.min(outline.pages, page ?? outline.places[quote?.id] ?? 1));
       if (seek != null && found?.length) page = seek < 0 ? (found.findLast((each) => each < page) ?? found.at(-1)) : (found.find((each) => each >= page + seek) ?? found[0]);
 
-      const hasImage = outline.hasImages && (!viewer.exported || outline.cited.includes(page));
-      let image = hasImage && !(asText ?? sought) && (await shown.attachment(`image-${file}-${page}`).catch(() => null));
-      const isScan = outline.places[quote?.id] === page && image?.boxes?.[quote.id]?.length === 0;
-      if (isScan && asText !== false) image = null; // Only its text can be marked.
+      const hasImage = outline.hasImages && (!viewer.exported || outline.exported.includes(page));
+      const hasWords = outline.places[quote?.id] === page && quote.quote && !["page", "picture"].includes(quote.kind);
+      let image = hasImage && !(asText ?? (sought || (hasWords && !outline.marksImages))) && (await shown.attachment(`image-${file}-${page}`).catch(() => null));
+      if (hasWords && asText === null && !image?.boxes?.[quote.id]?.length) image = null; // A scan: only its text can be marked.
       const paper = image ? await judge.imagePage(image, quote) : judge.textPage((await once(`text-${file}`))[page - 1], quote, sought);
       // A Word file is shown as text, but the model may have looked at a page of its layout.
       const laidOut = quote?.kind === "page" && quote.file === file && !outline.hasImages && (await once(`image-${file}-${quote.page}`).catch(() => null));

@@ -3,7 +3,7 @@
 {
   const { h, fill, icon, badge, format, notice, judge } = viewer;
   const LOOKS = { met: ["good", "check"], unmet: ["bad", "cross"], undecided: ["warn", "dash"] };
-  const ROLES = { evidence: "Evidence", nearest: "Nearest", cited: "Label cites" };
+  const ROLES = { evidence: "Evidence", also: "Runners-up", nearest: "Nearest", cited: "Label cites" };
 
   const percent = (share) => (share > 0 && share < 0.1 ? `${(share * 100).toFixed(1)}%` : format.percent(share));
   const entryOf = (shown, item) => shown.review.find((entry) => entry.item === item.id);
@@ -38,7 +38,7 @@
     const group = (label, listed) => {
       const button = (quote, place) => {
         const text = several ? judge.place(quote) : quote.page ? `p. ${quote.page}` : place ? String(place + 1) : listed.length > 1 ? "passage 1" : "passage";
-        return h("button.quote", { class: quote.role, title: quote.quote, "aria-pressed": !place && quote.role !== "cited", onclick: press(quote) }, text);
+        return h("button.quote", { class: quote.role, title: quote.quote, "aria-pressed": quote === item.quotes[0] && quote.role !== "cited", onclick: press(quote) }, text);
       };
       return listed.length > 0 && h("", h("dt", label), h("dd", listed.map(button)));
     };

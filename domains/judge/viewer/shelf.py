@@ -47,6 +47,8 @@ class Shelf:
         places = {quote["id"]: page for quote in self._quotes(file) if (page := page_of(quote))}
         has_images = document.format == "image" or bool(document.page_count and not document.why_no_page_images)
         looked_at = {quote["page"] for quote in self._quotes(file) if quote["kind"] == "page"}
+        leading = {item["quotes"][0]["id"] for item in self.items if item["quotes"]}
+        pointed_to = (places.get(q["id"], 1) for q in self._quotes(file) if q["id"] in leading or q["kind"] == "label")
         items = self.outcome["items"]
         read = (
             (item["read"].get(name, []) for item in items.values())
@@ -58,7 +60,8 @@ class Shelf:
             "unit": "page" if document.page_count else "part",
             "hasImages": has_images,
             "places": places,
-            "cited": sorted({1, *places.values()} if has_images else looked_at),
+            "marksImages": document.format == "pdf",
+            "exported": sorted({1, *pointed_to, *looked_at} if has_images else looked_at),
             "read": dict(zip(items, read, strict=True)),
         }
 
@@ -90,11 +93,11 @@ class Shelf:
         return {"image": image, "boxes": {quote["id"]: each for quote, each in zip(quotes, found, strict=True)}}
 
     def _item(self, id: str, item: dict[str, Any], label: Label | None) -> dict[str, Any]:
-        role = "evidence" if item["shown_by_evidence"] else "nearest"
+        best, rest = ("evidence", "also") if item["shown_by_evidence"] else ("nearest", "nearest")
         places = [place for place in label.evidence if place.quote or place.page] if label else []
         cited = [{**place.model_dump(), "kind": "label", "role": "cited"} for place in places]
         quotes = [
-            {"role": role, **quote, "id": f"{id}/{n}", "file": self._place(quote), "name": quote["file"]}
+            {"role": rest if n else best, **quote, "id": f"{id}/{n}", "file": self._place(quote), "name": quote["file"]}
             for n, quote in enumerate([*item["evidence"], *cited])
         ]
         shown = ("criterion", "weight", "category", "verdict", "p", "reason", "share_read", "key")

@@ -69,12 +69,14 @@
     const { step, tab } = screen.route;
     const opensOnOutcome = tab === "outcome" || (viewer.draws("overview", shown) && shown.outcome);
     const onSteps = shown.steps.length > 0 && (step !== undefined || !opensOnOutcome);
-    const tabs = h(
+    const [toOutcome, toSteps] = [shown.link({ tab: "outcome" }), shown.link({ step: 1 })];
+    const tabs = shown.steps.length > 0 && h(
       "nav.tabs",
       { "aria-label": "This case" },
-      h("a", { href: shown.link({ tab: "outcome" }), "aria-current": !onSteps }, viewer.overviewName()),
-      shown.steps.length > 0 && h("a", { href: shown.link({ step: 1 }), "aria-current": onSteps }, "Steps"),
+      h("a", { href: toOutcome, "aria-current": !onSteps }, viewer.overviewName()),
+      h("a", { href: toSteps, "aria-current": onSteps }, "Steps"),
     );
+    if (tabs) screen.keys([["s", onSteps ? viewer.overviewName() : "Steps", () => (location.hash = onSteps ? toOutcome : toSteps)]]);
     const { elements, player } = onSteps ? await steps(screen, shown) : { elements: outcome(screen, shown) };
     if (shown.row.steps == null) follow(screen, shown, player);
     return [

@@ -31,6 +31,9 @@
     }
   }
 
+  /** No percentage, which would be taken for the chance that the answer is right. */
+  const sureness = ({ confidence }) => h("span", { title: `${confidence.toFixed(2)}, where 0 is a toss-up and 1 is certain` }, "confidence ", viewer.bar(confidence));
+
   const why = (entry) => (entry.sampled ? badge("", "random sample") : badge("warn", entry.answer ? "unsure" : "undecided"));
 
   viewer.screens.review = async (screen) => {
@@ -53,7 +56,7 @@
         const entry = opened[1];
         shown = opened[0];
         const answer = entry.answer ? ["The model said ", h("b", entry.answer)] : "The model could not decide";
-        const about = viewer.facts(h("a", { href: shown.link({ item: entry.item }) }, entry.case), h("code", entry.item), answer, entry.answer && `confidence ${format.percent(entry.confidence)}`);
+        const about = viewer.facts(h("a", { href: shown.link({ item: entry.item }) }, entry.case), h("code", entry.item), answer, entry.answer && sureness(entry));
         viewer.keepingFocus(panel, "button", () => fill(panel, h("", about, h("h2", { dir: "auto" }, entry.text)), reviewButtons(entry, say, true)));
         fill(evidence, viewer.notice(shown.stale), viewer.drawn("evidence", shown, entry.item, screen) ?? h(".card.padded", viewer.tree(shown.outcome)));
       },

@@ -2,6 +2,8 @@
 import asyncio
 import re
 import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlencode
 
 import pytest
@@ -78,6 +80,8 @@ def test_steps_move_by_key_and_play_and_each_has_a_link_and_a_fork(page, serve, 
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     page.get_by_text("The whole state").click()
     expect(page.locator("details .tokens li")).to_have_count(12)
+    page.keyboard.press("s")
+    expect(page.locator(".route")).to_be_visible()
 
 
 def test_a_failed_case_shows_its_error_and_no_outcome(page, serve, run):
@@ -151,6 +155,25 @@ def test_a_page_left_open_stores_nothing_under_another_case(page, serve, run):
     assert not any(case.corrections() for case in run.cases())
 
 
+def test_a_page_of_another_origin_can_neither_read_nor_write(browser, serve, run, tmp_path):
+    url = serve(run)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        page = browser.new_page()
+        page.goto(f"http://127.0.0.1:{other.server_port}/")
+        read = page.evaluate(
+            """async (url) => {
+              const body = JSON.stringify({ item: "turn0", word: "left" });
+              await fetch(`${url}data/0/0/review`, { method: "POST", mode: "no-cors", body }).catch(() => {});
+              return fetch(`${url}data/0/table`).then((response) => response.text(), () => "refused");
+            }""",
+            url,
+        )
+        page.close()
+        other.shutdown()
+    assert read == "refused" and not any(case.corrections() for case in run.cases())
+
+
 def test_two_runs_open_where_they_part(page, serve, run, other_run):
     page.goto(serve(run, other_run))
     page.get_by_role("button", name="worse").click()
@@ -194,3 +217,17 @@ def test_every_screen_fits_a_narrow_window_and_the_theme_is_kept(page, serve, ru
     page.keyboard.press("t")
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(15, 16, 20)")
+
+
+def test_the_part_in_the_docs_works(page, serve, tmp_path, sample_cases):
+    docs = (sample_cases.parent / "docs/viewer.md").read_text()
+    for text, name in re.findall(r"^```\w+\n((?:#|//) (\w+\.\w+)\n.*?)^```", docs, re.M | re.S):
+        (tmp_path / name).write_text(text)
+    run = scripted_run(sample_cases / "triage/slow-checkout", tmp_path / "run", domain=f"{tmp_path}/routed.py:Routed")
+    page.goto(serve(run))
+    expect(page.locator("thead")).to_contain_text("Logs read")
+    page.get_by_role("link", name="Review").click()
+    expect(page.locator(".exhibit")).to_contain_text("Checkout takes a minute")
+    page.keyboard.press("2")
+    expect(page.locator(".title")).to_contain_text("1 of 1 reviewed")
+    assert run.case("slow-checkout").corrections() == {"team": {"team": "network"}}
