@@ -176,6 +176,15 @@ def test_a_file_that_changed_is_not_shown_but_its_recorded_quote_is(page, serve,
     assert "private" not in page.content()
 
 
+def test_a_source_that_was_read_can_be_opened_though_it_has_the_answers_name(page, serve, tmp_path):
+    files = {"answer/a.txt": CRACK, "documents/a.txt": "The inspector measured the crack in the spillway."}
+    run = graded(tmp_path, files, [{"id": "crack", "criterion": "The crack matches the source documents."}])
+    page.goto(serve(run) + "#case=case")
+    expect(page.locator(".typed")).to_have_text(CRACK)
+    page.get_by_label("File").select_option("documents/a.txt")
+    expect(page.locator(".typed")).to_contain_text("The inspector")
+
+
 @needs_libreoffice
 def test_a_word_page_that_the_model_looked_at_is_shown(page, serve, tmp_path):
     def script(request):
