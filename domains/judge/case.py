@@ -112,10 +112,12 @@ class Case:
 
     def _inventory(self, needed: set[str]) -> Inventory:
         pictorial = any(each.demands.pictorial for each in self.criteria)
+        absences = any(each.is_about_the_whole or each.item.weight < 0 for each in self.criteria)
         inventory = Inventory(
             self.judge.passage_words,
             self.limits.images if self.sees else None,
-            read_figures=pictorial or any(each.is_about_the_whole or each.item.weight < 0 for each in self.criteria),
+            for_absences=absences,
+            read_figures=pictorial or absences,
         )
         # Laying out an Office file is slow, so it waits for an item that needs it.
         lay_out = pictorial or any(each.demands.visual for each in self.criteria)
@@ -124,9 +126,9 @@ class Case:
             if self.sees and (lay_out or document.format == "pdf"):
                 inventory.add_pages(document)
         for source in self.source_documents if "sources" in needed else ():
-            inventory.add_aside("source", source, source.blocks)
+            inventory.add_other("source", source, source.blocks)
         for document in self.documents:
             for kind, told in facts.about(document, self.source_documents).items():
                 if kind in needed and not document.unreadable:
-                    inventory.add_aside(kind, document, [Block(fact) for fact in told])
+                    inventory.add_other(kind, document, [Block(fact) for fact in told])
         return inventory

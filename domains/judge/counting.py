@@ -14,6 +14,8 @@ _ONE_WORK = re.compile(rf"(?!each|every|all)(?:\w+ )?{WORK}")
 _OFTEN_A_SECTION = ("summary", "analysis")
 _FORMATS = {"deck": "slides", "presentation": "slides", "slides": "slides", "pdf": "pdf"}
 _WORD = re.compile(r"(?<!\S)\S*?[^\W_]")
+_UNSPACED = re.compile(r"([\u3040-\u9fff])")
+"""Chinese and Japanese, where each character counts as a word."""
 _NUMBERED = re.compile(r"\W*(\d+(?:\.\d+)*)")
 
 
@@ -38,7 +40,7 @@ def count_in(blocks: Sequence[Block], unit: str) -> int:
     """Running headers, footnotes and comments do not count."""
     body = [block for block in blocks if block.kind not in ("margin", "note")]
     if unit == "word":
-        return sum(len(_WORD.findall(block.text)) for block in body)
+        return sum(len(_WORD.findall(_UNSPACED.sub(r" \1 ", block.text))) for block in body)
     if unit == "character":
         return sum(len(block.text) for block in body)
     paragraphs = [block.text for block in body if block.kind == "paragraph"]

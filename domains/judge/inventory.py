@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from switch_tasks import ImageLimits
 
+from . import asides
 from .documents import Block, Document, Gap, Picture, UnreadableError
 from .parts import Kind, Part, passages
 from .planted import is_planted
@@ -33,7 +34,9 @@ class Unread:
 class Inventory:
     """Parts get the ids p1, p2... in the order in which they are added. Adding may run OCR or LibreOffice."""
 
-    def __init__(self, passage_words: int, images: ImageLimits | None, *, read_figures: bool) -> None:
+    def __init__(
+        self, passage_words: int, images: ImageLimits | None, *, for_absences: bool, read_figures: bool
+    ) -> None:
         self.parts: dict[str, Part] = {}
         self.by_kind: dict[str, list[str]] = defaultdict(list)
         self.images_at: dict[str, list[str]] = defaultdict(list)
@@ -43,13 +46,14 @@ class Inventory:
         """Images whose text is in no passage."""
         self.scans: list[str] = []
         """Those of them that were not read by OCR either, and are no mere figures."""
-        self._words, self._images = passage_words, images
+        self._words, self._images, self._for_absences = passage_words, images, for_absences
         self._ocr_left = OCR_ON_REQUEST if read_figures else 0
 
     def add_answer(self, document: Document) -> None:
         if document.unreadable:
             self.unread.append(Unread(document.name, "", document.unreadable))
-        self._add(passages(document, document.blocks, self._words))
+        for kind, blocks in asides.runs(document.blocks, assurances=self._for_absences):
+            self._add(passages(document, blocks, self._words, kind))
         gaps = {gap.what: gap for gap in document.gaps}
         for picture in document.pictures:
             gap = gaps.pop(picture.label, None)
@@ -63,7 +67,7 @@ class Inventory:
         pages = range(1, document.page_image_count + 1)
         self._add(Part("page", document.name, page, f"[an image of page {page}]") for page in pages)
 
-    def add_aside(self, kind: Kind, document: Document, blocks: Sequence[Block]) -> None:
+    def add_other(self, kind: Kind, document: Document, blocks: Sequence[Block]) -> None:
         """Text that is not the answer's own: a source, or facts that code worked out."""
         self._add(part for part in passages(document, blocks, self._words, kind) if not is_planted(part.text))
 

@@ -2,7 +2,9 @@
 
 from .case import Case
 from .criteria import Criterion
+from .documents import Document
 
+LAID_OUT = ("word", "sheets", "slides", "converted", "html")
 TASK_WITH_SOURCE = 100
 """From so many words on, a task may hold the very text that the answer is to be compared with."""
 
@@ -17,9 +19,10 @@ def obstacle(case: Case, criterion: Criterion) -> str | None:
     demands, choices = criterion.demands, case.judge.choices
     if demands.visual and not case.sees:
         return "It is about how the answer looks, and the model is shown no images."
-    if demands.visual and not (case.of_kind("page") or case.of_kind("picture")):
-        why = next((document.why_no_page_images for document in case.documents), None)
-        return f"It is about how the answer looks, and no page can be shown: {why or 'there is none'}."
+    if demands.visual and not (demands.pictorial and case.of_kind("picture")) and (file := _without_pages(case)):
+        # A parser's error can quote the file.
+        why = "it cannot be read" if file.unreadable else file.why_no_page_images or "it could not be laid out"
+        return f"It is about how the answer looks, and no page of {file.name} can be shown: {why}."
     if None in criterion.counts and "count" not in choices:
         return "It sets a length, and it is not clear what to count."
     if "changes" in demands.needs and "changes" not in choices:
@@ -27,6 +30,14 @@ def obstacle(case: Case, criterion: Criterion) -> str | None:
     if "sources" in demands.needs or demands.needs_original:
         return _nothing_to_compare_with(case, criterion)
     return None
+
+
+def _without_pages(case: Case) -> Document | None:
+    """A file whose looks matter and cannot be seen. Plain text beside a report has none to speak of."""
+    lacking = [each for each in case.documents if not (each.format == "image" or each.page_image_count)]
+    if len(lacking) < len(case.documents):
+        lacking = [each for each in lacking if each.format in LAID_OUT]
+    return next(iter(lacking), None)
 
 
 def _nothing_to_compare_with(case: Case, criterion: Criterion) -> str | None:

@@ -99,6 +99,10 @@ def demands_of(criterion: str) -> Demands:
     )
 
 
+def is_ban(sentence: str) -> bool:
+    return len(sentence) <= _LONGEST_CLAUSE and opposite(sentence) is not None
+
+
 def _without_lead_in(clause: str) -> str:
     return _LEAD_IN.sub("", clause, count=1)
 

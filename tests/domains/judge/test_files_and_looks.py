@@ -130,6 +130,16 @@ def test_looks_without_pages_are_undecided(tmp_path):
     assert grade(tmp_path, [Item("The layout is clean.")], "Text.", limits=SEEING).verdicts == ["undecided"]
 
 
+def test_an_office_file_that_cannot_be_laid_out_leaves_looks_undecided(tmp_path, without_tools):
+    answer = {"cover.pdf": pdf("Cover"), "report.docx": word_file("Leakage fell.")}
+    [item] = grade(tmp_path, [Item("The layout is clean.")], answer, limits=SEEING).items
+    assert (item["verdict"], "LibreOffice" in item["reason"]) == ("undecided", True)
+
+
+def test_text_without_spaces_is_not_one_word(tmp_path):
+    assert grade(tmp_path, [Item("Is under 20 words.")], "我们今年检查了所有的水泵和阀门。" * 3).verdicts == ["unmet"]
+
+
 def test_code_counts(tmp_path):
     answer = (
         f"# Report\n\n## Abstract\n\n{filler(1, 48)}\n\n## 2 Method\n\nWe dug.\n\n### 2.1 Sites\n\n{filler(2, 120)}"
