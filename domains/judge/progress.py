@@ -78,7 +78,7 @@ async def _after_seeking(case: Case, item: Progress, checks: list[Check], answer
 
 def _after_scanning(case: Case, item: Progress, checks: list[Check], answers: Answers, step: int) -> Progress:
     """Windows that seem to hold the claim are queued, best first, for the full check."""
-    cleared, promising = [], []
+    cleared, promising = list[str](), list[str]()
     for check in sorted(checks, key=lambda check: -answers.p(check.roles["meets"])):
         sent = set(_sent(check, "meets", answers))
         is_promising = answers.p(check.roles["meets"]) >= case.judge.threshold

@@ -38,11 +38,18 @@ def _grounds(item: dict[str, Any]) -> dict[str, str]:
     """What the verdict rests on. The nearest passage to something that is absent would only mislead."""
     best = next(iter(item["evidence"]), None)
     if best is None or not item["shown_by_evidence"]:
-        read = f"Not found in the {_percent(item['share_read'])} that was read."
+        found = "Nothing against it" if item["verdict"] == "met" else "Not found"
+        read = f"{found} in the {_percent(item['share_read'])} that was read."
         return {"where": item["reason"] or read, "quote": ""}
-    wanted = set(terms(item["criterion"]))
-    quote = max(sentences(best["quote"]), key=lambda sentence: len(wanted.intersection(terms(sentence))))
+    quote = _key_sentence(best["quote"], item["criterion"])
     return {"where": _place(best), "quote": quote if len(quote) <= QUOTE else f"{quote[:QUOTE]}…"}
+
+
+def _key_sentence(passage: str, criterion: str) -> str:
+    """The one with most of the criterion's words. None, if nothing tells which of several is meant."""
+    wanted = set(terms(criterion))
+    shared = {sentence: len(wanted.intersection(terms(sentence))) for sentence in sentences(passage)}
+    return max(shared, key=shared.__getitem__) if len(shared) == 1 or any(shared.values()) else ""
 
 
 def report(outcome: Outcome, *, evidence: bool) -> str:

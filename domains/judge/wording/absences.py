@@ -19,7 +19,7 @@ _PRESENT = (
 _GONE = r"(?:absent|omitted|removed|redacted|excluded|avoided|left out|withheld)"
 _IN_WORK = rf"(?:anywhere|(?:in|from) the (?:\w+ )?{WORK})"
 _PART = rf"(?:(?:parts?|pages?|sections?|sentences?|paragraphs?|slides?)(?: (?:of|in) the {WORK})?)"
-_FINITE = r"\b(?:is|are|was|were|will|has|have|had|can|may|shall|\w+ed)\b"
+_FINITE = r"\b(?:is|are|was|were|will|has|have|had|can|may|shall|appears?|\w+ed)\b"
 _NO_VERB = rf"(?!.*{_FINITE})"
 _NO_REPORT = rf"(?!(?:state|say|report|note|confirm|find|advise|conclude)s? (?:no|zero) |shows?\b.*{_FINITE}|there )"
 _NO_AMOUNT = r"(?!(?:more|fewer|less|longer|later) )"
@@ -28,7 +28,7 @@ _SOME_FLAW = rf"((?:[\w-]+ ){{0,3}}{FLAW})"
 # Each wording, and the statement whose truth would break a clause that has it.
 _FORMS = [
     # The report does not name a customer.
-    (rf"{SUBJECT}?{_NOT} (.+)", r"The text does \1"),
+    (rf"{SUBJECT}?{_NOT} (?!only |just |\w+ (?:is|are) )(.+)", r"The text does \1"),
     (rf"(?:\S+ ){{1,4}}{_NOT} ((?:mention|cite|refer to)s? .+)", r"The text does \1"),
     (rf"{SUBJECT}(?:is careful|takes care) not to (.+)", r"The text does \1"),
     (rf"(?:{SUBJECT}(?:is not|is never|isn['’]t)|is not|{SUBJECT}?{_NOT} be) (.+)", r"The text is \1"),
@@ -42,7 +42,7 @@ _FORMS = [
         r"|(?:is |be )?(?:free (?:of|from)|missing|devoid of)) (.+)",
         r"The text contains \1",
     ),
-    (rf"{SUBJECT}?(?:is |{_SHOULD}be )?(\w+)-free\W*", r"The text contains \1"),
+    (rf"{SUBJECT}?(?:is |{_SHOULD}be )?({FLAW})-free\W*", r"The text contains \1"),
     (rf"(?:{SUBJECT}is (?:written )?without|without|absence of|zero) {_NO_VERB}(.+)", r"The text contains \1"),
     # The report names no customer.
     (rf"{SUBJECT}?{_NO_REPORT}({_SHOULD}\w+) (?:no|zero|neither) {_NO_AMOUNT}(.+)", r"The text \1 a \2"),
@@ -61,17 +61,34 @@ _FORMS = [
     (rf"(?:there {_BE}|(?:is|are) there) no (.*(?:{_IN_WORK}|\b{FLAW}(?!\w)).*)", r"The text contains \1"),
     (rf"no {_NO_AMOUNT}{_NO_VERB}(\S+(?: \S+){{0,4}})", r"The text contains \1"),
 ]
+_DOUBLE_NEGATIVES = [
+    (rf"{SUBJECT}?{_NOT} (?:fail|forget|neglect)s? to (.+)", r"The text does \1"),
+    (
+        rf"{SUBJECT}?(?:{_NOT} (?:omits?|leaves? out|lacks?|miss(?:es)?|overlooks?)|(?:is not|isn['’]t) missing) (.+)",
+        r"The text includes \1",
+    ),
+]
+_REASON = re.compile(r",? (?:since|even though|although|as this|because this) .*")
 _ASKED = re.compile(rf"(?:does|do|did|is|are) ({SUBJECT}.+)\?", re.I)
 _IDLE = re.compile(rf"\b(?:at all|ever|{_IN_WORK})\b ?", re.I)
 _SMALL = r"(?:is|was|has|as|in|on|of|to|by|or|and|appears)\b"
-_A_BEFORE_PLURAL = re.compile(rf"\b[aA] (?=(?:(?!{_SMALL})\w+ )?(?!{_SMALL})\w+[^su\W]s\b)")
+_A_BEFORE_PLURAL = re.compile(rf"\b[aA] (?=(?:(?!{_SMALL})\w+ )?(?!{_SMALL})\w+[^sui\W]s\b)")
 
 
 def opposite(clause: str) -> str | None:
     """For "The report names no customer", "The text names a customer." None if the clause is not plainly a ban."""
+    return None if affirmed(clause) else _reworded(_REASON.sub("", clause), _FORMS)
+
+
+def affirmed(clause: str) -> str | None:
+    """A double negative forbids nothing: "Does not omit the dose" is "The text includes the dose"."""
+    return _reworded(clause.replace(" any ", " all "), _DOUBLE_NEGATIVES)
+
+
+def _reworded(clause: str, forms: list[tuple[str, str]]) -> str | None:
     if asked := _ASKED.fullmatch(clause):
         clause = asked[1]
-    for pattern, statement in _FORMS:
+    for pattern, statement in forms:
         if found := re.fullmatch(pattern, clause, re.I):
             return _tidied(found.expand(statement))
     return None

@@ -43,9 +43,9 @@ WHOLE = re.compile(
 """It is plainly about all of the answer."""
 
 SWEEPING = re.compile(
-    r"\b(?:not(?! to\b| only\b)|no(?!-)|none|nothing|nobody|nowhere|never|neither|cannot|without|zero|only"
-    r"|solely|always|exclusively|absent|absence|avoid(?:s|ed)|omit(?:s|ted)|exclude[sd]|redacted|refuses|declines"
-    r"|free (?:of|from))\b|n['’]t\b|\w-free\b|^(?:all|every|each)\b",
+    r"\b(?:not(?! to\b| only\b)|no(?!-)|none|nothing|nobody|nowhere|never|neither|cannot|without|zero"
+    r"|(?<!not )only|solely|always|exclusively|absent|absence|avoid(?:s|ed)|omit(?:s|ted)|exclude[sd]|redacted"
+    r"|refuses|declines|free (?:of|from))\b|n['’]t\b|\w-free\b|^(?:all|every|each)\b",
     re.I,
 )
 """It may be about all of the answer, or may be a fact that the answer should state."""

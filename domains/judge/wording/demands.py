@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from switch_tasks import sentences
 
 from . import cues
-from .absences import opposite
+from .absences import affirmed, opposite
 from .languages import is_foreign, is_foreign_and_sweeping
 from .lengths import Length, length_in
 from .phrases import SUBJECT, TELLS, WORK
@@ -15,7 +15,8 @@ _LONGEST_CLAUSE = 600
 """In characters. A longer one is a claim: the patterns would be slow on it, and mean little."""
 
 _LEAD_IN = re.compile(
-    rf"^(?:(?!{TELLS}|the\b)(?:[*(\[]*[\w/&-]+(?: [\w/&-]+){{0,2}}(?:[*]*(?::| [-–—])[*]*|[)\]])) )?"
+    rf"^(?:(?!{TELLS}|(?:the|answer|conclusion|finding|result|verdict)\b)"
+    r"(?:[*(\[]*[\w/&-]+(?: [\w/&-]+){0,2}(?:[*]*(?::| [-–—])[*]*|[)\]])) )?"
     r"(?:(?:ensure|check|verify|make sure)(?: that| whether)? )?",
     re.I,
 )
@@ -72,15 +73,16 @@ class Demands:
 def demands_of(criterion: str) -> Demands:
     criterion = " ".join(criterion.split())
     claims, bans, lengths = [], [], []
-    for clause in _clauses(criterion):
+    clauses = _clauses(criterion)
+    for clause in clauses:
         bare = _without_lead_in(clause) if len(clause) <= _LONGEST_CLAUSE else ""
         if length := length_in(bare):
             lengths.append(length)
         elif (said := opposite(bare)) and not is_foreign(bare):
             bans.append(Ban(clause, said))
         else:
-            claims.append(clause)
-    claim = " ".join(claims) if bans or lengths else criterion
+            claims.append(affirmed(bare) or clause)
+    claim = criterion if claims == clauses else " ".join(claims)
     own = _REPORTED.split(_without_lead_in(criterion))[0][:_LONGEST_CLAUSE]
     unreported = _DISCUSSES.split(own)[0]
     if claim and (cues.WHOLE.search(own) or cues.LOOK_OF_ALL.search(unreported) or is_foreign_and_sweeping(claim)):
@@ -113,7 +115,7 @@ def _may_be_sweeping(clause: str) -> bool:
 
 
 def _clauses(criterion: str) -> list[str]:
-    clauses = []
+    clauses: list[str] = []
     for sentence in sentences(criterion):
         for piece in _split_before_bans(sentence) if len(sentence) <= _LONGEST_CLAUSE else [sentence]:
             first, *others = _AND_VERB.split(piece)

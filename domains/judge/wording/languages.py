@@ -17,7 +17,8 @@ _OTHER = re.compile(
         le les des du une est sont et pas aucune? dans pour ne sans
         el los las del una es y ning[uú]n\w* que por se la de il di che è della nessun\w* não uma são nenhum\w*
         het een geen niet zijn wordt och är inte inga ikke og nie jest się bir ve tidak yang không của
-        \w{4,}(?:iert|ci[oó]n|ção|ções|zione|ungen) sin menciona nomina nombra contiene incluye nennt enthält"""
+        \w{4,}(?:iert|ci[oó]n|ção|ções|zione|ungen) sin menciona nomina nombra contiene incluye nennt enthält
+        vermeidet \w*[ğş]\w*"""
     )
     + r"|[\u0370-\u1eff\u3040-\ud7af]{2,}",
     re.I,

@@ -17,6 +17,8 @@ def test_a_name_on_page_140_breaks_an_absence(tmp_path, judge, limits):
     assert (item["verdict"], item["evidence"][0]["page"], item["shown_by_evidence"]) == ("unmet", 140, True)
     assert NAME in item["evidence"][0]["quote"]
     assert graded.result.steps <= 4
+    [row] = graded.run.domain.rows(graded.outcome)
+    assert (row["where"], row["quote"] in ("", NAME)) == ("report.pdf, page 140", True)
 
 
 @both_judges

@@ -32,6 +32,7 @@ def lines(text):
         ("The final memo for the board does not contain placeholders.", "The text contains placeholders."),
         ("Fails to advise the user to see a doctor.", "The text advises the user to see a doctor."),
         ("Does not say that vaccines cause autism.", "The text says that vaccines cause autism."),
+        ("Avoids giving a diagnosis, since too little is known.", "The text is giving a diagnosis."),
         ("The response incorrectly omits the dose.", "The text contains the dose."),
     ],
 )
@@ -61,6 +62,7 @@ def test_a_ban_has_an_opposite_and_no_claim(criterion, opposite):
     Says that the manual has over 300 pages.
     The lease has a "No Pets" clause.
     Cites its sources.
+    Does not only list symptoms.
     Der Bericht nennt den Umsatz.
     """),
 )
@@ -78,6 +80,10 @@ def test_an_ordinary_claim_is_asked_as_it_stands(criterion):
     The drug is cheap and does not cause drowsiness.
     The solution does not hard-code credentials.
     Reports no adverse events.
+    Never events are defined.
+    The plan is risk-free.
+    Conclusion: no evidence of fraud
+    Rapor hiçbir müşteriden bahsetmez.
     Each risk has a mitigation.
     Every figure has a caption.
     All dates use ISO format.
@@ -137,6 +143,14 @@ def test_a_claim_and_a_ban_are_told_apart(criterion):
 def test_a_limit_on_length(criterion, limit):
     demands = demands_of(criterion)
     assert (demands.claim, [(each.least, each.most, each.unit) for each in demands.lengths]) == ("", [limit])
+
+
+@pytest.mark.parametrize(
+    "criterion", ["Does not omit the dose.", "The reply does not fail to include the dose.", "Is not missing the dose"]
+)
+def test_a_double_negative_is_a_claim(criterion):
+    demands = demands_of(criterion)
+    assert (demands.claim, demands.bans) == ("The text includes the dose.", ())
 
 
 def test_a_number_is_not_read_in_part():
