@@ -1,7 +1,6 @@
 """One case as a Prefect flow."""
 
 import asyncio
-from contextvars import ContextVar
 from typing import Any
 
 from prefect import State, flow
@@ -13,12 +12,11 @@ from switch_tasks.player import Player
 from switch_tasks.reports import headline
 from switch_tasks.step import Replies, Step
 
-from .artifacts import publish_markdown
 from .step import StepJob
 
 
 class CaseJob:
-    """What a case flow needs and cannot take as a parameter."""
+    """A case on its way through Prefect."""
 
     def __init__(self, player: Player, case: CaseRef) -> None:
         self.player, self.case = player, case
@@ -26,6 +24,7 @@ class CaseJob:
         """Whether the case is being played, in its flow or without one."""
         self.cancelled = False
         self.ended: asyncio.Future[Stopped | None] = asyncio.get_running_loop().create_future()
+        self.report = ""
 
     async def perform(self, step: Step) -> Replies:
         if self.cancelled:
@@ -33,14 +32,9 @@ class CaseJob:
         return await StepJob(step, self.player.cache_scope(self.case), evidence=self.player.evidence).perform()
 
 
-current_job: ContextVar[CaseJob] = ContextVar("current_job")
-
-
-# Its result is on disk. Were it persisted too, a retried batch could be handed another case's.
 @flow(name="case", persist_result=False, validate_parameters=False)
-async def case_flow(case: str, folder: str) -> State[Any]:
+async def case_flow(job: CaseJob) -> State[Any]:
     """One case of a batch. Each step is a task, and the report is an artifact."""
-    job = current_job.get()
     if job.taken:
         return Cancelled(message="The case ran while this server could not be reached.")
     job.taken = True
@@ -49,7 +43,7 @@ async def case_flow(case: str, folder: str) -> State[Any]:
     except Stopped as stop:
         job.ended.set_result(stop)
         return Cancelled(message="Stopped. Running the batch again goes on from the last step.")
+    job.report = played.report
     job.ended.set_result(None)
-    await publish_markdown("case", case, played.report)
     message = headline(played.result, job.player.domain, evidence=job.player.evidence)
     return Failed(message=message) if played.result.ended == "failed" else Completed(message=message)

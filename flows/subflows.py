@@ -7,21 +7,22 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 from uuid import UUID, uuid4
 
-from prefect import Task, get_client
+from prefect import State, Task, get_client
 from prefect.client.schemas.objects import FlowRun
-from prefect.exceptions import Abort
-from prefect.flow_engine import run_flow_async
-from prefect.states import Pending
+from prefect.context import FlowRunContext
+from prefect.results import get_result_store
+from prefect.states import Crashed, Pending, Running
 
 from switch_tasks.cases import CaseRef
 from switch_tasks.player import Player
 
-from .case import CaseJob, case_flow, current_job
+from .artifacts import publish_markdown
+from .case import CaseJob, case_flow
 from .server.tuning import settle_memory
 from .watch import Watch
 
-OPENING_AT_ONCE = 4
-"""More would only share the server's time, and delay the first request."""
+OPENING_AT_ONCE, CLOSING_AT_ONCE = 4, 1
+"""More would only share the server's time. The model waits for cases that open, so those get most of it."""
 BACKLOG = 200
 """How many ended cases Prefect may be behind before new ones wait."""
 
@@ -38,6 +39,7 @@ class Subflows:
     def __init__(self, player: Player, watch: Watch) -> None:
         self._player, self._watch = player, watch
         self._opening = asyncio.Semaphore(OPENING_AT_ONCE)
+        self._closing = asyncio.Semaphore(CLOSING_AT_ONCE)
         self._room = asyncio.Semaphore(2 * player.gate.concurrency + BACKLOG)
         self._running: set[asyncio.Task[None]] = set()
 
@@ -80,15 +82,19 @@ class Subflows:
             raise
 
     async def _run(self, job: CaseJob) -> None:
-        current_job.set(job)
-        with suppress(Exception, Abort):
+        """In place of Prefect's engine, which would call the server ten times a case, five of them before it starts."""
+        with suppress(Exception):
             async with self._room:
                 async with self._opening:
                     if job.taken or self._player.gate.stop_reason:
                         return
-                    flow_run = await self._create(job.case)
-                with self._watch.watching(flow_run.id, job):
-                    await run_flow_async(case_flow, flow_run, flow_run.parameters, return_type="state")
+                    run = await self._create(job.case)
+                with self._watch.watching(run.id, job), self._context(run):
+                    ending: State[Any] = Crashed(message="Cut short. Running the batch again goes on from here.")
+                    try:
+                        ending = await case_flow.fn(job)
+                    finally:
+                        await self._close(run, job, ending)
 
     async def _create(self, case: CaseRef) -> FlowRun:
         return await get_client().create_flow_run(
@@ -97,5 +103,22 @@ class Subflows:
             parameters={"case": case.id, "folder": case.source},
             tags=[self._watch.tag],
             parent_task_run_id=await tracking_task(self._watch.flow_run_id, case.id),
-            state=Pending(),
+            state=Running(),
         )
+
+    def _context(self, run: FlowRun) -> FlowRunContext:
+        return FlowRunContext(
+            flow=case_flow,
+            flow_run=run,
+            parameters=run.parameters,
+            client=get_client(),
+            task_runner=case_flow.task_runner,
+            result_store=get_result_store(),
+            persist_result=False,
+        )
+
+    async def _close(self, run: FlowRun, job: CaseJob, ending: State[Any]) -> None:
+        async with self._closing:
+            if job.report:
+                await publish_markdown("case", job.case.id, job.report)
+            await get_client().set_flow_run_state(run.id, ending)

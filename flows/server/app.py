@@ -1,35 +1,23 @@
 """Prefect's server, mended so that a busy batch on SQLite neither stalls nor loses task runs.
 
-This is the one module that leans on the server's internals. tests/flows/test_batch.py notices if they move.
+This module and `sqlite` lean on the server's internals. tests/flows/test_batch.py notices if they move.
 """
 
 import asyncio
 import os
 import socket
-from collections.abc import AsyncGenerator, Callable
-from contextlib import asynccontextmanager
-from typing import Any
+from collections.abc import Callable
 
 import uvicorn
 from filelock import FileLock
 from prefect.server.api.server import create_app
-from prefect.server.database.configurations import AioSqliteConfiguration
-from prefect.server.database.dependencies import set_database_config
 from prefect.server.utilities.messaging.memory import Topic
 from prefect.settings import get_current_settings
 
 from switch_tasks.loopback import OwnRequestsOnly
 
+from .sqlite import use_sqlite
 from .tuning import settle_memory
-
-
-class _Sqlite(AioSqliteConfiguration):
-    """A transaction that reads and then writes fails at once if another wrote meanwhile; so each begins as a writer."""
-
-    @asynccontextmanager
-    async def begin_transaction(self, session: Any, with_for_update: bool = False) -> AsyncGenerator[Any]:
-        async with super().begin_transaction(session, with_for_update=True) as transaction:
-            yield transaction
 
 
 class Server(uvicorn.Server):
@@ -39,9 +27,9 @@ class Server(uvicorn.Server):
         settings = get_current_settings()
         url = settings.server.database.connection_url
         if url and url.get_secret_value().startswith("sqlite"):
-            set_database_config(_Sqlite(url.get_secret_value()))
+            use_sqlite(url.get_secret_value())
         app = OwnRequestsOnly(create_app(ephemeral=private, final=True))
-        super().__init__(uvicorn.Config(app, log_level="error", access_log=False, timeout_keep_alive=60))
+        super().__init__(uvicorn.Config(app, log_level="error", access_log=False, ws_per_message_deflate=False, timeout_keep_alive=60))
         self.config.timeout_graceful_shutdown = 2
         self._on_ready, self._on_stop = on_ready, on_stop
         self._migrating = FileLock(os.path.join(settings.home, "switch-tasks-start.lock"))
