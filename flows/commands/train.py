@@ -29,6 +29,7 @@ def setting(name: str, type: type) -> Callable[[Callable[..., Any]], Callable[..
 @setting("base", str)
 @setting("min_value", float)
 @setting("hold_out", float)
+@setting("reads", int)
 @setting("epochs", float)
 @setting("tune_steps", int)
 @setting("seed", int)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ class Row:
     """For each option, its key and then its clauses."""
     labels: NDArray[np.float32]
     """For each option, the probability to learn."""
+    odds: float | None = None
+    """The first log-odds of yes, for a yes-or-no question that was read."""
 
     def sampled(self, most: int) -> "Row":
         """The same question with its likeliest options, and others drawn at random."""
@@ -69,6 +72,7 @@ def collate(rows: Sequence[Row]) -> dict[str, Tensor]:
         "texts": torch.from_numpy(texts),
         "pieces": torch.from_numpy(np.searchsorted(texts, pieces)),
         "options": torch.from_numpy(np.searchsorted(texts, options)),
+        "odds": torch.tensor([nan if row.odds is None else row.odds for row in rows], dtype=torch.float32),
         "labels": torch.from_numpy(_stacked([row.labels for row in rows])),
     }
 

@@ -4,6 +4,7 @@ import yaml
 
 from ..markdown import escape_markdown, markdown_table
 from .folder import Trained
+from .reading import READER
 
 
 def summary(trained: Trained) -> str:
@@ -27,12 +28,13 @@ def front_matter(trained: Trained) -> str:
 
 def card(trained: Trained) -> str:
     encoder = "was tuned along with it" if trained.encoder_tuned else "has the base's weights"
+    reader = f" Yes-or-no questions also use {READER.name}, which is not in this folder." if trained.trust else ""
     return f"""# A decision model for {escape_markdown(trained.domain)}
 
 Trained by switch-tasks from {escape_markdown(trained.settings.base)}. Use it with `--model local/FOLDER`.
 It knows this one domain, and only cases like those that it was shown. It reads no images.
 
-`head.safetensors` scores each option against the view. The encoder in `model.safetensors` {encoder}.
+`head.safetensors` scores each option against the view. The encoder in `model.safetensors` {encoder}.{reader}
 
 ## What it learned from
 

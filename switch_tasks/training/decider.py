@@ -9,6 +9,7 @@ from ..deciders.local.hub import require_local_extra
 from ..errors import ModelError
 from ..views import count_tokens
 from .folder import Trained
+from .reading import load_reader
 
 if TYPE_CHECKING:
     from .student import Student
@@ -23,6 +24,8 @@ class TrainedDecider(Decider):
 
     async def open(self) -> None:
         self._student = self._student or await asyncio.to_thread(self._load)
+        if self._trained.trust:
+            await load_reader()
 
     async def decide(self, request: Request) -> Reply:
         if request.images:
@@ -35,4 +38,4 @@ class TrainedDecider(Decider):
     def _load(self) -> "Student":
         from .student import Student
 
-        return Student(self._folder, self._trained.temperatures)
+        return Student(self._folder, self._trained)

@@ -11,8 +11,10 @@ from pydantic_core import from_json, to_json
 
 from ..deciders import TRAINED_MARK
 from ..deciders.base import Limits
+from ..deciders.local.decider import ADAPTER_VERSION
 from ..errors import InputError
 from ..files import file_hash
+from .reading import Trust
 from .settings import Settings
 
 FORMAT = 1
@@ -64,12 +66,15 @@ class Trained(BaseModel):
     """The teacher's, so that the student is shown the views that it learned from."""
     temperatures: dict[str, float]
     """By question type."""
+    trust: dict[str, Trust]
+    """For yes-or-no questions, by lead-in."""
     files: dict[str, str] = {}
     """The hash of each file that answers depend on."""
 
     @property
     def identity(self) -> str:
-        return hashlib.sha256(to_json([self.files, self.temperatures])).hexdigest()[:32]
+        parts = [self.files, self.temperatures, self.trust, self.settings.reads, ADAPTER_VERSION]
+        return hashlib.sha256(to_json(parts)).hexdigest()[:32]
 
     def seal(self, folder: Path) -> "Trained":
         sealed = self.model_copy(update={"files": {path.name: file_hash(path) for path in sorted(folder.iterdir())}})

@@ -11,12 +11,14 @@ WIDTH, WORD_WIDTH, PAIR_WIDTH, MATCHES = 128, 64, 16, 4
 WORD_BUCKETS = 2**14
 SIMILARITY = 10.0
 """From a cosine to a logit."""
+YES = 1
 NEVER = -1e4
-DROPOUT = 0.1
+DROPOUT = 0.5
+"""With less, a head learns its cases by heart and forgets what the encoder knew."""
 
 
 class Head(nn.Module):
-    """Untrained, it ranks options by their similarity to the view. It learns what to add to that."""
+    """Untrained, it gives a question's first odds, or else each option's similarity to the view. It learns to add."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -32,7 +34,9 @@ class Head(nn.Module):
         for weight in self.words.weight, self.score.weight:
             nn.init.zeros_(weight)
 
-    def forward(self, vectors: Tensor, tokens: Tensor, lengths: Tensor, pieces: Tensor, options: Tensor) -> Tensor:
+    def forward(
+        self, vectors: Tensor, tokens: Tensor, lengths: Tensor, pieces: Tensor, options: Tensor, odds: Tensor
+    ) -> Tensor:
         """A logit for each question and option. `vectors` are of length 1, and `tokens` lie end to end."""
         words = self.words(tokens % WORD_BUCKETS, lengths.cumsum(0) - lengths) / lengths.clamp(min=1)[:, None].sqrt()
         texts = self.text(torch.cat([vectors * vectors.shape[1] ** 0.5, words], dim=1))
@@ -55,8 +59,10 @@ class Head(nn.Module):
         context = self.context((piece[:, None] * real).sum(2) / count)
         seen = torch.cat([option, option * context, pair.amax(2), pair.sum(2) / count], dim=-1)
         similarity = ((cosines[0] + cosines[1])[..., None] * real).sum(2) / (2 * count)
-        logits: Tensor = self.score(gelu(self.mix(seen))) + self.similarity * SIMILARITY * similarity
-        return logits[..., 0].masked_fill(keys == PAD, NEVER)
+        read_as_yes = odds[:, None] * (torch.arange(keys.shape[1], device=keys.device) == YES)
+        first = torch.where(odds.isnan()[:, None], self.similarity * SIMILARITY * similarity[..., 0], read_as_yes)
+        logits: Tensor = first + self.score(gelu(self.mix(seen)))[..., 0]
+        return logits.masked_fill(keys == PAD, NEVER)
 
 
 def _summed(numbers: Tensor, table: Tensor) -> Tensor:

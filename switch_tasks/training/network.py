@@ -31,7 +31,9 @@ class Network(nn.Module):
         self.head, self.source, self._texts = head, source, texts
         self._tokens = [sorted(set(tokenizer.encode(text, add_special_tokens=False).ids)) for text in texts]
 
-    def forward(self, texts: Tensor, pieces: Tensor, options: Tensor, labels: Tensor) -> dict[str, Tensor]:
+    def forward(
+        self, texts: Tensor, pieces: Tensor, options: Tensor, odds: Tensor, labels: Tensor
+    ) -> dict[str, Tensor]:
         numbers, device = texts.tolist(), texts.device
         if isinstance(self.source, Encoder):
             vectors = self.source([self._texts[number] for number in numbers])
@@ -41,7 +43,7 @@ class Network(nn.Module):
         tokens, lengths = (
             torch.from_numpy(np.fromiter(each, np.int64)).to(device) for each in (chain(*listed), map(len, listed))
         )
-        logits = self.head(vectors, tokens, lengths, pieces, options)
+        logits = self.head(vectors, tokens, lengths, pieces, options, odds)
         return {"loss": cross_entropy(logits, labels), "logits": logits}
 
     @torch.no_grad()

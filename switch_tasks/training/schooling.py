@@ -1,8 +1,11 @@
 """From a corpus to a student: encode each text once, teach the head, then perhaps tune the encoder too."""
 
+import asyncio
 import copy
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 from math import ceil
 from pathlib import Path
 
@@ -16,19 +19,20 @@ from ..deciders.local.networks import Embedder, Vector
 from .batches import Texts
 from .corpus import PARTS, Corpus
 from .encoder import Encoder
-from .examples import shares
+from .examples import Example, shares
 from .folder import Scores
-from .head import HEAD_FILE, Head
+from .head import HEAD_FILE, YES, Head
 from .learning import Stage
 from .measures import probabilities, scores, temperatures
 from .network import Network, whole_tokenizer
 from .progress import Progress
+from .reading import Reading, Trust, first_odds, fitted_trust, reading
 from .settings import Settings
 
-TRAINING = Stage("Training", steps=200, batch_size=32, options=48, head_rate=2e-3)
+TRAINING = Stage("Training", steps=400, batch_size=32, options=256, head_rate=5e-4)
 """Its steps are the fewest that are taken, however few the examples."""
 TUNING = Stage("Tuning", steps=1000, batch_size=8, options=8, head_rate=2e-4)
-CHUNK = 1024
+CHUNK, READ_AT_ONCE = 1024, 32
 
 
 class Schooling:
@@ -46,9 +50,13 @@ class Schooling:
         self._encoder.save(work / "model")
         self._texts, self._tokenizer = texts.all(), whole_tokenizer(work / "model")
         self._network = self._frozen(Head(self._encoder.model.config.hidden_size), work / "model", "Encoding")
+        self._readings = self._read()
         self.encoder_tuned = False
+        self._weigh({})
 
     def teach(self) -> None:
+        pairs = zip(self._readings["training"], self._rows["training"], strict=True)
+        self._weigh(fitted_trust((read, float(row.labels[YES])) for read, row in pairs if read))
         steps = ceil(self._settings.epochs * len(self._rows["training"]) / TRAINING.batch_size)
         self._learn(replace(TRAINING, steps=max(steps, TRAINING.steps)), self._network)
 
@@ -75,6 +83,26 @@ class Schooling:
 
     def save_head(self) -> None:
         save_file(self._network.head.state_dict(), self._work / "model" / HEAD_FILE)
+
+    def _read(self) -> dict[str, list[Reading | None]]:
+        examples, found = [each for part in PARTS for each in self._examples[part]], list[Reading | None]()
+
+        async def read(some: list[Example]) -> list[Reading | None]:
+            return await asyncio.gather(*(reading(each.state, each.question, self._settings.reads) for each in some))
+
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already has an event loop.
+            for start in range(0, len(examples), READ_AT_ONCE):
+                found += (new := thread.submit(asyncio.run, read(examples[start : start + READ_AT_ONCE])).result())
+                if any(new):
+                    self._progress("Reading", len(found), len(examples))
+        rest = iter(found)
+        return {part: list(islice(rest, len(self._examples[part]))) for part in PARTS}
+
+    def _weigh(self, trust: dict[str, Trust]) -> None:
+        self.trust = trust
+        for part in PARTS:
+            pairs = zip(self._rows[part], self._readings[part], strict=True)
+            self._rows[part] = [replace(row, odds=first_odds(read, trust)) for row, read in pairs]
 
     def _learn(self, stage: Stage, network: Network) -> None:
         rows, folder = self._rows, self._work / stage.name.lower()

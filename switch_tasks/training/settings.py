@@ -13,7 +13,10 @@ class Settings(BaseModel):
     base: str = Field(default=BASE, min_length=1, description="The text encoder to start from: a hub name or a folder.")
     min_value: float | None = Field(default=None, description="Keep only outcomes worth this much; 1 is a win.")
     hold_out: float = Field(default=0.2, gt=0, lt=1, description="The share of cases kept to validate and test on.")
-    epochs: float = Field(default=6, gt=0, description="Passes over the examples while the encoder is frozen.")
+    reads: int = Field(
+        default=2, ge=0, description="How many paragraphs the entailment model reads for a yes-or-no question."
+    )
+    epochs: float = Field(default=2, gt=0, description="Passes over the examples while the encoder is frozen.")
     tune_steps: int | None = Field(
         default=None,
         ge=0,

@@ -1,6 +1,7 @@
 """A trained model, loaded and ready to answer."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,30 +10,37 @@ from safetensors.torch import load_file
 
 from ..answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from ..deciders.base import Request
-from ..deciders.local.batching import Batched
+from ..deciders.local.batching import Batched, on_worker
 from ..deciders.local.hub import Weights
 from ..deciders.local.networks import Embedder, Vector
 from ..questions import BoolQuestion, ChoiceQuestion, Question
 from .batches import Row, Texts
+from .folder import Trained
 from .head import HEAD_FILE, Head
 from .measures import probabilities
 from .network import Network, whole_tokenizer
+from .reading import first_odds, reading
 
 
 class Student:
-    def __init__(self, folder: Path, temperatures: dict[str, float]) -> None:
+    def __init__(self, folder: Path, trained: Trained) -> None:
         embedder = Embedder(Weights(str(folder)))
         self._embed = Batched[str, Vector](lambda: embedder, size=256)
-        self._tokenizer, self._temperatures = whole_tokenizer(folder), temperatures
+        self._tokenizer, self._trained = whole_tokenizer(folder), trained
         self._head = Head(len(embedder([""])[0]))
         self._head.load_state_dict(load_file(folder / HEAD_FILE))
 
     async def answer(self, request: Request) -> dict[str, Answer]:
-        texts, asked = Texts(), request.questions
-        rows = [texts.row(request.state, question) for question in asked.values()]
-        found = await asyncio.to_thread(self._logits, texts.all(), await self._embed(texts.all()), rows)
+        texts, asked, trained = Texts(), request.questions, self._trained
+        readings = await asyncio.gather(*(reading(request.state, q, trained.settings.reads) for q in asked.values()))
+        rows = [
+            replace(texts.row(request.state, question), odds=first_odds(read, trained.trust))
+            for question, read in zip(asked.values(), readings, strict=True)
+        ]
+        vectors = await self._embed(texts.all())
+        found = await on_worker(lambda: self._logits(texts.all(), vectors, rows))
         return {
-            id: _answer(question, probabilities(logits, question.type, self._temperatures))
+            id: _answer(question, probabilities(logits, question.type, trained.temperatures))
             for (id, question), logits in zip(asked.items(), found, strict=True)
         }
 

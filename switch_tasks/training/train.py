@@ -51,6 +51,7 @@ def train(
             encoder_tuned=schooling.encoder_tuned,
             scores=[untrained, schooling.test("student"), teacher],
             limits=limits.model_copy(update={"images": None, "price": 0.0}),
+            trust=schooling.trust,
             temperatures=schooling.temperatures(),
         )
         schooling.save_head()

@@ -16,7 +16,7 @@ QUICK = Settings(tune_steps=0)
 @pytest.fixture(scope="module", autouse=True)
 def few_steps():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(schooling, "TRAINING", replace(schooling.TRAINING, steps=60))
+        patch.setattr(schooling, "TRAINING", replace(schooling.TRAINING, steps=60, head_rate=4e-3))
         patch.setattr("switch_tasks.training.learning.CHECKS", 3)
         yield
 
