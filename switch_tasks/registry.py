@@ -12,6 +12,7 @@ from typing import Any
 
 from .domain import Domain
 from .errors import InputError, describe
+from .terminal import note
 
 DomainType = type[Domain[Any, Any]]
 
@@ -23,13 +24,13 @@ def installed_names() -> dict[str, str]:
 
 
 def installed_domains() -> list[DomainType]:
-    """Those that load. One broken package must not disable the rest; naming it with --domain shows its error."""
+    """Those that load. One broken package must not disable the rest."""
     domains = []
     for name in installed_names():
         try:
             domains.append(find_domain(name))
-        except InputError:
-            continue
+        except InputError as error:
+            note(str(error))
     return domains
 
 

@@ -9,7 +9,8 @@ from switch_tasks import ImageLimits
 
 from . import asides
 from .documents import Block, Document, Gap, Picture, UnreadableError
-from .parts import Kind, Part, passages
+from .parts import Kind, Part
+from .passages import passages
 from .planted import is_planted
 
 OCR_ON_REQUEST = 200

@@ -71,7 +71,9 @@ async def _after_seeking(case: Case, item: Progress, checks: list[Check], answer
     if item.queue:
         return item
     item = item.changed(picked=[], rounds=item.rounds + 1)
-    if "next" in roles and case.judge.hopeless <= item.p < case.judge.enough:
+    # One reading may well miss the place. After two, a model that is sure of no is believed too.
+    least = case.judge.hopeless if item.rounds == 1 else max(case.judge.hopeless, 1 - case.judge.sure)
+    if "next" in roles and least <= item.p < case.judge.enough:
         return await _taking(case, item, _picks(case, item, roles["next"], answers))
     return item
 

@@ -63,6 +63,8 @@ def _document(
         source = allowance.take(load)
         digest = hashlib.sha256(source.data).hexdigest()
         contents = _cached_contents(source, digest)
+    except ImportError:
+        raise  # The installation is at fault, not the file.
     except Exception as error:  # parsers raise all sorts on a damaged file
         return Document(name, reload, sha256=digest, unreadable=_reason(error))
     attachments = []

@@ -12,7 +12,7 @@ threshold: 0.5
 sure: 0.5
 hopeless: 0.15
 whole_words: 600
-passage_words: 70
+passage_words: 100
 first: 5
 rounds: 2
 offers: 4

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import math
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from ...answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from ...errors import AccessError, InputError, ModelError
@@ -17,6 +18,8 @@ from .premises import State
 
 ADAPTER_VERSION = "1"
 """Raise it whenever a change here changes answers, so that cached ones are not reused."""
+QUESTIONS_AT_ONCE = 48
+"""Enough to fill the networks' batches. With more, every request would end as late as the last."""
 
 
 class LocalDecider(Decider):
@@ -29,6 +32,7 @@ class LocalDecider(Decider):
         small, *large = map(scorer, graders, identities)
         self._grader = Grader(small, large[0] if large else None, scorer(RERANKER))
         self._named = name is not None
+        self._turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
         identity = hashlib.sha256(repr([ADAPTER_VERSION, identities]).encode()).hexdigest()[:32]
         self._version = f"{name or 'local'}@{identity[:8]}"
         limits = Limits(window=32_000, total_window=64_000, price=0)
@@ -47,8 +51,14 @@ class LocalDecider(Decider):
         if request.images:
             raise ModelError("The embedded model takes no images.")
         state = State(request.state)
+        turns = self._turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(QUESTIONS_AT_ONCE))
+
+        async def answer(question: Question) -> Answer:
+            async with turns:
+                return await self._answer(state, question)
+
         try:
-            answers = await asyncio.gather(*(self._answer(state, each) for each in request.questions.values()))
+            answers = await asyncio.gather(*map(answer, request.questions.values()))
             tokens = await count_input_tokens(request)
         except InputError as error:
             raise AccessError(str(error)) from None  # Without its weights, no other request will fare better.
@@ -64,8 +74,12 @@ class LocalDecider(Decider):
         return ScoreAnswer(_softmax(await classified(self._grader, paragraphs, asked, question.levels)))
 
     async def _yes(self, paragraphs: list[str], asked: str, question: BoolQuestion) -> float:
-        """A description of yes or no that is a whole statement counts as much as the question does."""
-        readings = [(asked, 1), (question.if_true, 1), (question.if_false, -1)]
+        """A description of yes or no that is a whole statement counts as much as the question does.
+
+        After a lead-in such as "Check this claim:", the descriptions speak of the claim and not of the state.
+        """
+        framed = question.instructions.endswith(f": {asked}")
+        readings = [(asked, 1), *([] if framed else [(question.if_true, 1), (question.if_false, -1)])]
         odds = [
             sign * await self._grader.log_odds(paragraphs, text)
             for text, sign in readings

@@ -1,14 +1,14 @@
 """How far a text bears a statement out, as log-odds.
 
 A small entailment model reads every paragraph, and a large one reads the best of them again.
-Entailment is stricter than people are about detail, so a paragraph that closely matches the
-statement gets the benefit of a doubt, unless it says the opposite.
+Entailment is stricter than people are about detail, so a paragraph that matches the statement
+far better than the others do gets the benefit of a doubt, unless it says the opposite.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 
 from .models import Scorer
 from .statements import statements_in
@@ -17,7 +17,10 @@ REREAD = 2
 """How many paragraphs the large model reads."""
 CLEAR = 6.0
 """Beyond these log-odds the small model's word is enough."""
-MATCH_WEIGHT, BEST_MATCH = 0.5, 7.0
+LARGE_SHARE = 2 / 3
+MATCH_WEIGHT, BEST_MATCH = 0.5, 9.0
+DETAILED = 20
+"""A statement of fewer words has less detail to forgive."""
 JOINED = 3
 """A long statement may rest on several lines, so the best matches are also read as one."""
 LONG = 14
@@ -43,7 +46,8 @@ class Grader:
     async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
         """A quick figure for each paragraph."""
         entailed = await _mean(self.small, paragraphs, wordings)
-        return [odds + bonus for odds, bonus in zip(entailed, await self._bonuses(paragraphs, wordings), strict=True)]
+        bonuses = await self._bonuses(paragraphs, wordings, await self._usual_match(paragraphs, wordings))
+        return [odds + bonus for odds, bonus in zip(entailed, bonuses, strict=True)]
 
     async def _requirement(self, paragraphs: Sequence[str], wordings: list[str]) -> float:
         screened = await self.screen(paragraphs, wordings)
@@ -53,24 +57,31 @@ class Grader:
             gist = _ELABORATION.split(wordings[0])[0].rstrip(".") + "."
             readings.append((await self._joined(paragraphs, wordings[0]), list(dict.fromkeys([*wordings, gist]))))
         odds = best[0][0] if not readings else NOTHING
+        usual = await self._usual_match(paragraphs, wordings)
         for text, said in readings:
-            odds = max(odds, await self._reread(text, said))
+            odds = max(odds, await self._reread(text, said, usual))
             if odds > CLEAR / 2:
                 break
         return odds
 
-    async def _reread(self, text: str, wordings: list[str]) -> float:
-        [odds], [bonus] = await _mean(self.small, [text], wordings), await self._bonuses([text], wordings)
+    async def _reread(self, text: str, wordings: list[str], usual: float) -> float:
+        [odds], [bonus] = await _mean(self.small, [text], wordings), await self._bonuses([text], wordings, usual)
         if self.large and odds + bonus > -CLEAR:
-            odds = fmean([odds, *await _mean(self.large, [text], wordings)])
+            [surer] = await _mean(self.large, [text], wordings)
+            odds += LARGE_SHARE * (surer - odds)
         if odds < 0 <= odds + bonus:
             [denied] = await (self.large or self.small)([(text, f"It is not true that {wordings[0]}")])
             return odds if denied > 0 else odds + bonus
         return odds + bonus
 
-    async def _bonuses(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
+    async def _usual_match(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> float:
+        """Where every paragraph shares the statement's words, sharing them shows nothing."""
+        return median(await _mean(self.matcher, paragraphs, wordings, flipped=True)) if len(paragraphs) > 1 else 0
+
+    async def _bonuses(self, paragraphs: Sequence[str], wordings: Sequence[str], usual: float) -> list[float]:
         matches = await _mean(self.matcher, paragraphs, wordings, flipped=True)
-        return [MATCH_WEIGHT * min(max(match, 0), BEST_MATCH) for match in matches]
+        weight = MATCH_WEIGHT * min(1, max(len(said.split()) for said in wordings) / DETAILED)
+        return [weight * min(max(match - usual, 0), BEST_MATCH) for match in matches]
 
     async def _joined(self, paragraphs: Sequence[str], statement: str) -> str:
         lines = list(

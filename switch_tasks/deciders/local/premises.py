@@ -8,9 +8,9 @@ from typing import Any
 
 from .statements import sentences
 
-WORDS, CHARACTERS = 110, 900
+WORDS, CHARACTERS = 150, 1200
 _NAME = re.compile(r"`([^`\n]+)`")
-_LEAD_IN = re.compile(r"(?:[^`:?]{0,40}(?:`[^`]+`[, ]*(?:and )?)+)[^`:?]{0,40}:\s+(.+)", re.S)
+_LEAD_IN = re.compile(r"(?:[^`:?]{0,80}(?:`[^`]+`[, ]*(?:and )?)+)[^`:?]{0,40}:\s+(.+)", re.S)
 
 
 class State:
