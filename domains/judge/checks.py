@@ -69,6 +69,12 @@ class Plan:
             case.latest_plan = Plan(case, state)
         return case.latest_plan
 
+    @property
+    def name(self) -> str:
+        seeks = any(check.purpose == "seek" for own in self.checks.values() for check in own)
+        verb = "check" if seeks else "check the whole answer for"
+        return f"{verb} {len(self.checks)} item{'' if len(self.checks) == 1 else 's'}"
+
     def _add(self, item: Progress, criterion: Criterion) -> None:
         threshold = self.case.judge.threshold
         if item.queue:

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from switch_tasks import InputError, Run, csv_text, note, plain
 
-from .agreement.reporting import Scorecard
-from .documents import Document, read_document, read_folder
+if TYPE_CHECKING:
+    from .documents import Document
 
 
 @click.command("read")
@@ -20,6 +21,8 @@ def read(file: Path, password: str | None) -> None:
 
     What could not be read is named on standard error. Exits with 1 if that is a whole file.
     """
+    from .documents import read_document, read_folder
+
     documents = read_folder(file) if file.is_dir() else read_document(file, password=password).with_attachments()
     if not documents:
         raise InputError(f"{file} holds no files.")
@@ -39,6 +42,8 @@ def read(file: Path, password: str | None) -> None:
 @click.option("--csv", "form", flag_value="csv", help="Print CSV, with a row for all items and for each category.")
 def score(run: str, against: str | None, form: str | None) -> None:
     """Measure how far a judge's verdicts in RUN agree with labels.json and with reviewers' corrections."""
+    from .agreement.reporting import Scorecard
+
     card = Scorecard(Run(run), Run(against) if against else None)
     if form == "json":
         click.echo(json.dumps(card.data(), indent=2))
@@ -51,7 +56,7 @@ def score(run: str, against: str | None, form: str | None) -> None:
 COMMANDS = (read, score)
 
 
-def _lines(document: Document) -> Iterator[str]:
+def _lines(document: "Document") -> Iterator[str]:
     page = None
     for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=False):
         if block.page != page:
@@ -61,7 +66,7 @@ def _lines(document: Document) -> Iterator[str]:
         yield block.text + ("\n" if in_table else "\n\n")
 
 
-def _problems(document: Document) -> Iterator[str]:
+def _problems(document: "Document") -> Iterator[str]:
     if document.unreadable:
         hint = "; give it with --password" if document.unreadable == "it needs a password" else ""
         yield f"unreadable: {document.unreadable}{hint}"

@@ -1,6 +1,7 @@
-"""The judge's state machine and its hooks."""
+"""The judge's hooks. Every command imports this, so the grading itself is imported when a case needs it."""
 
-import asyncio
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -23,18 +24,14 @@ from switch_tasks import (
     files_below,
 )
 
-from . import outcomes, progress, reports
-from .case import Case
-from .checks import Plan
-from .examples import examples
-from .folder import rubric_path
+from . import reports
 from .judge_file import NAMES, JudgeFile, read_judge_file
-from .rubric import read_rubric
 from .state import Grading
-from .views import view
 
 if TYPE_CHECKING:
     import click
+
+    from .case import Case
 
 
 class Options(BaseModel):
@@ -47,7 +44,7 @@ class Options(BaseModel):
         return name if name is None or name in NAMES else str(Path(name).expanduser().resolve())
 
 
-class Judge(Domain[Case, Grading]):
+class Judge(Domain["Case", Grading]):
     """Grades `answer/` against a rubric, reading only what each item needs."""
 
     name = "judge"
@@ -73,34 +70,45 @@ class Judge(Domain[Case, Grading]):
         return (path for path in files_below(folder) if path != folder / "labels.json")
 
     def validate(self, folder: Path) -> None:
+        from .folder import rubric_path
+        from .rubric import read_rubric
+
         read_rubric(rubric_path(folder))
 
     def load(self, folder: Path) -> Case:
+        from .case import Case
+
         return Case(folder, self.judge_file, self.model.limits)
 
     async def start(self, case: Case) -> Grading:
-        return await progress.start(case)
+        from .progress import start
+
+        return await start(case)
 
     def questions(self, case: Case, state: Grading) -> Questions:
+        from .checks import Plan
+
         return Plan.of(case, state).questions
 
     async def view(self, case: Case, state: Grading, asked: list[str], budget: Budget) -> Any:
-        plan = Plan.of(case, state)
-        if any(case.parts[id].is_image for id in plan.check_of[asked[0]].shown):
-            return await asyncio.to_thread(view, plan, asked, budget)
-        return view(plan, asked, budget)
+        from .views import view
+
+        return await view(case, state, asked, budget)
 
     async def advance(self, case: Case, state: Grading, answers: Answers) -> Grading:
-        return await progress.advance(Plan.of(case, state), answers)
+        from .progress import advance
+
+        return await advance(case, state, answers)
 
     def outcome(self, case: Case, state: Grading) -> Outcome:
-        return outcomes.outcome(Plan.of(case, state))
+        from .outcomes import outcome
+
+        return outcome(case, state)
 
     def step_name(self, case: Case, state: Grading, asked: list[str]) -> str:
-        checks = Plan.of(case, state).checks
-        seeks = any(check.purpose == "seek" for own in checks.values() for check in own)
-        verb = "check" if seeks else "check the whole answer for"
-        return f"{verb} {len(checks)} item{'' if len(checks) == 1 else 's'}"
+        from .checks import Plan
+
+        return Plan.of(case, state).name
 
     def rows(self, outcome: Outcome) -> list[dict[str, Any]]:
         return reports.rows(outcome)
@@ -126,10 +134,12 @@ class Judge(Domain[Case, Grading]):
         return JudgePart()
 
     def examples(self, record: CaseRecord, recorded: list[Example]) -> list[Example]:
+        from .examples import examples
+
         return examples(record, recorded)
 
     @classmethod
-    def commands(cls) -> Sequence["click.Command"]:
+    def commands(cls) -> Sequence[click.Command]:
         from .commands import COMMANDS
 
         return COMMANDS

@@ -8,12 +8,12 @@ from switch_tasks import Outcome
 
 from .case import Case
 from .checks import Plan
-from .state import Progress
+from .state import Grading, Progress
 from .verdicts import verdict_of
 
 
-def outcome(plan: Plan) -> Outcome:
-    case, progress, text = plan.case, plan.state.items, _Text(plan.case)
+def outcome(case: Case, state: Grading) -> Outcome:
+    plan, progress, text = Plan.of(case, state), state.items, _Text(case)
     items = {case.criteria[item.number].item.id: _item(plan, item, text) for item in progress}
     score = case.rubric.score({id: item["verdict"] for id, item in items.items()})
     if case.is_empty:  # Else it would have full marks under a rubric of penalties alone.

@@ -19,9 +19,9 @@ async def start(case: Case) -> Grading:
     return Grading(items=[await _begun(case, number, criterion) for number, criterion in enumerate(case.criteria)])
 
 
-async def advance(plan: Plan, answers: Answers) -> Grading:
-    case, step, items = plan.case, plan.state.step + 1, list(plan.state.items)
-    for number, checks in plan.checks.items():
+async def advance(case: Case, state: Grading, answers: Answers) -> Grading:
+    step, items = state.step + 1, list(state.items)
+    for number, checks in Plan.of(case, state).checks.items():
         item = items[number]
         if seeks := [check for check in checks if check.purpose == "seek"]:
             item = await _after_seeking(case, item, seeks, answers, step)

@@ -1,5 +1,6 @@
 """What the model reads for some of a step's questions."""
 
+import asyncio
 from itertools import chain
 from typing import Any
 
@@ -8,10 +9,17 @@ from switch_tasks import Budget
 from .case import Case
 from .checks import Check, Plan
 from .parts import Part
+from .state import Grading
 
 
-def view(plan: Plan, asked: list[str], budget: Budget) -> dict[str, Any]:
-    """Blocks while it renders images."""
+async def view(case: Case, state: Grading, asked: list[str], budget: Budget) -> dict[str, Any]:
+    plan = Plan.of(case, state)
+    if any(case.parts[id].is_image for id in plan.check_of[asked[0]].shown):  # Rendering blocks.
+        return await asyncio.to_thread(_view, plan, asked, budget)
+    return _view(plan, asked, budget)
+
+
+def _view(plan: Plan, asked: list[str], budget: Budget) -> dict[str, Any]:
     case, judge = plan.case, plan.case.judge
     shown: dict[str, Any] = {"rules": budget.spend(judge.rules)} if judge.rules else {}
     if sentence := plan.check_of[asked[0]].sentence:

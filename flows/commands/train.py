@@ -10,10 +10,8 @@ from pydantic import ValidationError
 
 from switch_tasks import InputError
 from switch_tasks.terminal import console, note, plain, print_table
-from switch_tasks.training.card import summary
 from switch_tasks.training.progress import Progress, occasionally
 from switch_tasks.training.settings import Settings
-from switch_tasks.training.train import train
 
 
 def setting(name: str, type: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -38,6 +36,9 @@ def command(runs: tuple[str, ...], out: str, replace: bool, **given: Any) -> Non
 
     Labels and corrections outrank the model that was asked. Run the same command again to resume.
     """
+    from switch_tasks.training.card import summary
+    from switch_tasks.training.train import train
+
     try:
         settings = Settings(**given)
     except ValidationError as error:

@@ -29,7 +29,11 @@ class Server(uvicorn.Server):
         if url and url.get_secret_value().startswith("sqlite"):
             use_sqlite(url.get_secret_value())
         app = OwnRequestsOnly(create_app(ephemeral=private, final=True))
-        super().__init__(uvicorn.Config(app, log_level="error", access_log=False, ws_per_message_deflate=False, timeout_keep_alive=60))
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="error", access_log=False, ws_per_message_deflate=False, timeout_keep_alive=60
+            )
+        )
         self.config.timeout_graceful_shutdown = 2
         self._on_ready, self._on_stop = on_ready, on_stop
         self._migrating = FileLock(os.path.join(settings.home, "switch-tasks-start.lock"))

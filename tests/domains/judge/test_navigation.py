@@ -42,7 +42,7 @@ def test_a_claim_reads_a_fraction_of_a_long_answer(tmp_path):
     graded = grade(tmp_path, ITEMS[:2], {"a.pdf": long_pdf(INSERTS)})
     found, missing = graded.items
     assert (found["verdict"], found["evidence"][0]["page"], len(found["moves"])) == ("met", 56, 1)
-    assert (missing["verdict"], missing["shown_by_evidence"], len(missing["moves"])) == ("unmet", False, 3)
+    assert (missing["verdict"], missing["shown_by_evidence"], len(missing["moves"])) == ("unmet", False, 2)
     assert found["share_read"] < missing["share_read"] < 0.1
 
 
