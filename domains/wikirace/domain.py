@@ -88,7 +88,7 @@ class WikiRace(Domain[Race, Trail]):
             return {}
         choices = list(self._steps.offer(case, state))
         kind = f" ({state.kind})" if state.kind else ""
-        instructions = f"Which article is closest to {state.target}{kind}? {state.about}".strip()
+        instructions = f"Which is closest to {state.target}{kind}? {state.about}".strip()
         # At a dead end only giving up is left, and the model did not choose that.
         return {"next": picking(instructions, choices, keep_all=True)} if len(choices) > 1 else {}
 

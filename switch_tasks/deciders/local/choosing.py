@@ -1,11 +1,12 @@
 """Scores for a choice's options, or for a score's levels."""
 
 import re
+from statistics import fmean
 
 from .grading import NOTHING, TEMPERATURE, Grader
 from .models import embedder, similarities
 from .premises import State
-from .statements import statements_in
+from .statements import sentences, statements_in
 
 SHARPNESS = 20.0
 """Turns cosines into log-odds."""
@@ -21,9 +22,15 @@ async def option_scores(grader: Grader, state: State, question: str, options: di
     if topic and all(fields := [state.field(key) for key in options]):
         return await _by_support(grader, fields, topic)
     texts = [f"{key}: {text}" if text else key for key, text in options.items()]
-    if "`" not in question and (topic or state.quoted_in(question)):
-        return [SHARPNESS * cosine for cosine in await similarities(topic or question, texts)]
+    if "`" not in question and ((quoting := state.quoted_in(question)) or topic):
+        return await _by_likeness(sentences(question) if quoting else [topic], texts)
     return await classified(grader, *state.read_for(question), texts)
+
+
+async def _by_likeness(about: list[str], options: list[str]) -> list[float]:
+    """Each sentence counts alike, since in one embedding a long one drowns out a short one."""
+    by_sentence = [await similarities(sentence, options) for sentence in about]
+    return [SHARPNESS * fmean(cosines) for cosines in zip(*by_sentence, strict=True)]
 
 
 async def _by_support(grader: Grader, fields: list[list[str]], claim: str) -> list[float]:
