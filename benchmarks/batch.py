@@ -1,4 +1,4 @@
-"""100 cases of 10 steps, 300 ms a request, 25 requests at once. The span is from the first request to the last reply."""
+"""100 cases of 10 steps, 300 ms a request, 25 requests at once. The span is from first request to last reply."""
 
 import sqlite3
 import sys

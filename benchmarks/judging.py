@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Iterable
 from pathlib import Path
 
+import pymupdf
+
 from switch_domains.judge import Judge
 from switch_domains.judge.case import Case
 from switch_domains.judge.documents import read_folder
@@ -11,9 +13,10 @@ from switch_domains.judge.state import Grading, Progress
 from switch_tasks import Request
 from switch_tasks.deciders.local.models import count_input_tokens
 
-from .measuring import DATA
+from .measuring import DATA, ROOT
 
 SETS = DATA / "judge"
+REPORT = ROOT / "cases" / "judge" / "water-report"
 
 
 class ReadEverything(Judge):
@@ -25,6 +28,14 @@ class ReadEverything(Judge):
 
 
 EVERYTHING = f"{__name__}:ReadEverything"
+
+
+def repeated_report(path: Path, pages: int) -> Path:
+    with pymupdf.open() as document, pymupdf.open(REPORT / "answer" / "report.pdf") as sample:
+        while left := pages - len(document):
+            document.insert_pdf(sample, to_page=min(left, len(sample)) - 1, final=False)
+        document.save(path)
+    return path
 
 
 def answer_text(case: Path) -> str:

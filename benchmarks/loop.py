@@ -1,4 +1,4 @@
-"""The loop alone: 20 cases of 100 steps, one at a time, answered at once in the same process, with the record written."""
+"""The loop alone: 20 cases of 100 steps, one at a time, answered in the same process, with the record written."""
 
 import time
 from collections.abc import Iterator

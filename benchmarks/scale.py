@@ -4,21 +4,11 @@ import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import pymupdf
-
-from .measuring import ROOT, Row, fresh, loopback_jev, new_home, run_command, timed
+from .judging import REPORT, repeated_report
+from .measuring import Row, fresh, loopback_jev, new_home, run_command, timed
 from .walk import WALK, walks
 
 CAPPED = ["prlimit", f"--data={2 * 2**30}"]
-REPORT = ROOT / "cases" / "judge" / "water-report"
-
-
-def repeated_report(path: Path, pages: int) -> Path:
-    with pymupdf.open() as document, pymupdf.open(REPORT / "answer" / "report.pdf") as sample:
-        while left := pages - len(document):
-            document.insert_pdf(sample, to_page=min(left, len(sample)) - 1, final=False)
-        document.save(path)
-    return path
 
 
 def judge_case(pages: int, items: int) -> Path:

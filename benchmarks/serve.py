@@ -1,29 +1,25 @@
 """`switch-tasks serve` with 16 clients, beside a plain `transformers` pipeline that takes one pair at a time.
 
-    python benchmarks/serve.py DATA [--float32]
-
-DATA is a folder of labelled judge cases with short text answers, such as REALSumm's. Each rubric item is one request:
-the answer as the state, the criterion as a yes-or-no question. The first case only warms up, and no request repeats.
-Every contender computes in the same number type; --float32 stands for a CPU without bfloat16.
-
-The embedded model may read several pairs for one question, so the pipeline runs twice: on those same pairs, which
-should give the same verdicts, and as one would first write it, with the large model on one pair for each question.
+Each of REALSumm's items is one request: the answer as the state, the criterion as a yes-or-no question. The first case
+only warms up, and no request repeats. The embedded model may read several pairs for one question, so the pipeline runs
+twice: on those same pairs, and as one would first write it, with the large model on one pair for each question.
 """
 
-import argparse
 import asyncio
 import json
 import os
 import subprocess
 import sys
 import time
-from pathlib import Path
+from operator import eq
 from statistics import fmean
 from unittest.mock import patch
 
-import psutil
-
 from switch_tasks import BoolQuestion, Request, find_decider, read_text
+from switch_tasks.deciders.local import models
+
+from .judging import SETS, percent
+from .measuring import times
 
 CLIENTS = 16
 
@@ -37,14 +33,11 @@ def labelled_requests(case):
     ]
 
 
-def timed(verdicts_of, warm_up, requests, *processes):
-    def cpu():
-        return sum(sum(process.cpu_times()[:2]) for process in (psutil.Process(), *processes))
-
+def timed(verdicts_of, warm_up, requests):
     verdicts_of(warm_up)
-    started, cpu_before = time.perf_counter(), cpu()
+    started = time.perf_counter()
     verdicts = verdicts_of(requests)
-    return {"seconds": time.perf_counter() - started, "cpu_seconds": cpu() - cpu_before, "verdicts": verdicts}
+    return time.perf_counter() - started, verdicts
 
 
 async def ask(decider, requests, clients):
@@ -67,8 +60,7 @@ def served(warm_up, requests):
         try:
             url = server.stdout.readline().split()[-1]
             decider = find_decider("serve/local", base_url=url, api_key=os.environ.get("SWITCH_TASKS_SERVE_KEY"))
-            process = psutil.Process(server.pid)
-            return timed(lambda some: asyncio.run(ask(decider, some, CLIENTS)), warm_up, requests, process)
+            return timed(lambda some: asyncio.run(ask(decider, some, CLIENTS)), warm_up, requests)
         finally:
             server.terminate()
 
@@ -118,44 +110,24 @@ def one_pair_each(warm_up, requests):
     return timed(verdicts, warm_up, requests)
 
 
-def measure(data):
-    first, *others = [labelled_requests(file.parent) for file in sorted(data.rglob("labels.json"))]
+def rows():
+    first, *others = map(labelled_requests, sorted((SETS / "realsumm").iterdir()))
     requests, labels = zip(*(pair for case in others for pair in case), strict=True)
     contenders = {
-        f"serve, {CLIENTS} clients": served,
-        "pipeline, the same pairs": same_pairs,
-        "pipeline, large model, one pair a question": one_pair_each,
+        f"`serve`, {CLIENTS} clients": served,
+        "a pipeline, the same pairs": same_pairs,
+        "a pipeline, the large model only": one_pair_each,
     }
-    rows = {name: run([request for request, _ in first], requests) for name, run in contenders.items()}
-    ours = next(iter(rows.values()))
-    return [
-        {
-            "name": name,
-            "requests": len(requests),
-            "seconds": row["seconds"],
-            "cpu_seconds": row["cpu_seconds"],
-            "times_ours": row["seconds"] / ours["seconds"],
-            "same_verdicts": sum(a == b for a, b in zip(row["verdicts"], ours["verdicts"], strict=True)),
-            "accuracy": fmean(a == b for a, b in zip(row["verdicts"], labels, strict=True)),
-        }
-        for name, row in rows.items()
-    ]
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--float32", action="store_true")
-    arguments = parser.parse_args()
-    if arguments.float32:
-        os.environ["SWITCH_TASKS_FLOAT32"] = "1"
-    print("| | Seconds | CPU seconds | Times ours | Same verdicts | Agreement with labels |\n|---|---|---|---|---|---|")
-    for row in measure(arguments.data):
-        print(
-            "| {name} | {seconds:.1f} | {cpu_seconds:.1f} | {times_ours:.2f} | {same_verdicts} of {requests} "
-            "| {accuracy:.1%} |".format(**row)
-        )
-
-
-if __name__ == "__main__":
-    main()
+    for numbers, float32 in ("The hardware's best", ""), ("float32", "1"):
+        models.scorer.cache_clear()
+        with patch.dict(os.environ, SWITCH_TASKS_FLOAT32=float32):
+            ran = {name: run([request for request, _ in first], requests) for name, run in contenders.items()}
+        our_seconds, our_verdicts = next(iter(ran.values()))
+        for name, (seconds, verdicts) in ran.items():
+            yield {
+                "": f"{numbers}: {name}",
+                "Seconds": round(seconds, 1),
+                "Over ours": times(seconds / our_seconds),
+                "Same verdicts": f"{sum(map(eq, verdicts, our_verdicts))} of {len(requests)}",
+                "Accuracy": percent(fmean(map(eq, verdicts, labels))),
+            }

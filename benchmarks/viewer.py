@@ -1,22 +1,11 @@
-"""How long a run of 5,000 cases and a trace of 1,000 steps take to open in the viewer.
+"""From opening the address in a new Chromium page until the content is drawn, on a server that has read nothing yet."""
 
-    python benchmarks/viewer.py [--tries N] [--inspect PYTHON]
-
-Each time runs from opening the address in a new Chromium page until the content is drawn, against a server that
-was just started and has read nothing. With --inspect, the Python of an environment that has inspect-ai, the same
-outcomes and steps are also written as Inspect logs and opened in `inspect view`.
-"""
-
-import argparse
 import json
 import shutil
 import socket
 import subprocess
-import sys
-import tempfile
 import time
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
@@ -26,33 +15,11 @@ import switch_tasks
 from switch_tasks import Choice, Domain, picking
 from switch_tasks.testing import ScriptedDecider, at_random
 
-CASES, STEPS = 5000, 1000
-FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
-INSPECT_LOGS = """
-import json, sys
-from inspect_ai import Task, eval
-from inspect_ai.dataset import Sample
-from inspect_ai.event import ModelEvent
-from inspect_ai.log import read_eval_log, write_eval_log
-from inspect_ai.model import ChatMessageUser, GenerateConfig, ModelOutput
+from .judging import REPORT
+from .measuring import PEERS, PEERS_PYTHON, PROGRAM, fresh
 
-folder, given = sys.argv[1], json.load(sys.stdin)
-seed = eval(Task(dataset=[Sample(input="Grade it.")]), model="mockllm/model", log_dir=folder + "-seed", display="none",
-            model_args={"custom_outputs": lambda *_: ModelOutput(**{
-                **ModelOutput.from_content("mockllm", given["outcome"]).model_dump(), "usage": {"input_tokens": 1}})})
-log = read_eval_log(seed[0].location)
-assert log.status == "success", log.error
-one = log.samples[0]
-log.samples = [one.model_copy(update={"id": id, "uuid": id}) for id in given["ids"]]
-log.eval.dataset.samples, log.eval.dataset.sample_ids = len(log.samples), given["ids"]
-write_eval_log(log, folder + "/many.eval")
-events = [ModelEvent(model="mockllm", input=[ChatMessageUser(content=asked)], tools=[], tool_choice="none",
-                     config=GenerateConfig(), output=ModelOutput.from_content("mockllm", answered))
-          for asked, answered in given["steps"]]
-log.samples = [one.model_copy(update={"events": events})]
-log.eval.dataset.samples, log.eval.dataset.sample_ids = 1, [1]
-write_eval_log(log, folder + "/long.eval")
-"""
+CASES, STEPS, ROUNDS = 5000, 1000, 3
+FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
 
 class Taken(BaseModel):
@@ -86,8 +53,7 @@ class Long(Domain[None, Taken]):
 
 def many_cases(folder):
     """The judge's largest sample case, run once, with its result copied to every other case."""
-    sample = Path(__file__).parent.parent / "cases/judge/water-report"
-    run = switch_tasks.run(sample, out=folder, model=ScriptedDecider(at_random()))
+    run = switch_tasks.run(REPORT, out=folder, model=ScriptedDecider(at_random()))
     result, ids = next(run.results()), [f"case-{n:04d}" for n in range(CASES)]
     for id in ids:
         run.case(id).folder.write("result.json", result.model_copy(update={"case": id}).model_dump_json().encode())
@@ -101,11 +67,11 @@ def long_trace(folder):
     return switch_tasks.run(case, out=folder, model=ScriptedDecider(at_random()), domain=Long)
 
 
-def write_inspect_logs(python, folder, many, long):
+def write_inspect_logs(folder, many, long):
     exchanges = long.cases()[0].exchanges()
     steps = [(json.dumps(each.state) + repr(each.questions), repr(each.reply.answers)) for each in exchanges]
     given = {"ids": many.info.cases, "outcome": json.dumps(next(many.results()).outcome), "steps": steps}
-    subprocess.run([python, "-c", INSPECT_LOGS, folder], input=json.dumps(given), text=True, check=True)
+    subprocess.run([PEERS_PYTHON, PEERS / "inspect_logs.py", folder], input=json.dumps(given), text=True, check=True)
 
 
 @contextmanager
@@ -139,33 +105,22 @@ def opening(browser, command, address, text):
     return start, seconds
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--inspect", metavar="PYTHON", type=Path)
-    parser.add_argument("--tries", type=int, default=3)
-    arguments = parser.parse_args()
-    python = arguments.inspect
-    with tempfile.TemporaryDirectory() as scratch:
-        many, long = many_cases(Path(scratch, "many")), long_trace(Path(scratch, "long"))
-        view = [sys.executable, "-m", "switch_flows", "view"]
-        trials = {
-            f"switch-tasks, {CASES:,} cases": ([*view, many.location], "", "case-0005"),
-            f"switch-tasks, {STEPS:,} steps": ([*view, long.location], "#case=marathon", "Notes on step 1."),
-        }
-        if python:
-            write_inspect_logs(python, logs := f"{scratch}/logs", many, long)
-            view = [python.with_name("inspect"), "view", "start", "--log-dir", logs]
-            transcript = "#/logs/long.eval/samples/sample/1/1/transcript"
-            trials[f"Inspect, {CASES:,} samples"] = (view, "#/logs/many.eval", "case-0005")
-            trials[f"Inspect, {STEPS:,} model calls"] = (view, transcript, "Notes on step 1.")
-        with sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS.split())
-            rounds = [[opening(browser, *trial) for trial in trials.values()] for _ in range(arguments.tries)]
-    for name, times in zip(trials, zip(*rounds, strict=True), strict=True):
-        starts, opens = zip(*times, strict=True)
-        spread = f"{min(opens):.2f} to {max(opens):.2f}"
-        print(f"{name:30} starts in {median(starts):.2f} s, opens in {median(opens):.2f} s ({spread})")
-
-
-if __name__ == "__main__":
-    main()
+def rows():
+    many, long, logs = many_cases(fresh() / "many"), long_trace(fresh() / "long"), fresh() / "logs"
+    write_inspect_logs(logs, many, long)
+    ours, inspect = (
+        [*PROGRAM, "view", "--no-open"],
+        [PEERS_PYTHON, "-m", "inspect_ai", "view", "start", "--log-dir", logs],
+    )
+    transcript = "#/logs/long.eval/samples/sample/1/1/transcript"
+    trials = {
+        f"switch-tasks, {CASES:,} cases": ([*ours, many.location], "", "case-0005"),
+        f"Inspect AI, {CASES:,} samples": (inspect, "#/logs/many.eval", "case-0005"),
+        f"switch-tasks, {STEPS:,} steps": ([*ours, long.location], "#case=marathon", "Notes on step 1."),
+        f"Inspect AI, {STEPS:,} model calls": (inspect, transcript, "Notes on step 1."),
+    }
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS.split())
+        for name, trial in trials.items():
+            starts, opens = zip(*(opening(browser, *trial) for _ in range(ROUNDS)), strict=True)
+            yield {"": name, "Server starts, s": round(median(starts), 2), "Page opens, s": round(median(opens), 2)}

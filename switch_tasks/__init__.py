@@ -32,6 +32,7 @@ from .runs.record import CaseRecord, Result
 from .runs.trace import StepRecord, Trace
 from .tables import Row, column_name, csv_text, read_table, split_table, table_rows
 from .terminal import note, plain, print_lines, print_table
+from .terms import keywords, terms
 from .text import decode, read_text
 from .training.examples import Example
 from .viewer.case import ViewedCase
@@ -107,6 +108,7 @@ __all__ = [
     "has_local_extra",
     "is_leftover",
     "join",
+    "keywords",
     "markdown_table",
     "note",
     "picking",
@@ -125,5 +127,6 @@ __all__ = [
     "split_table",
     "statements_in",
     "table_rows",
+    "terms",
     "write_cases",
 ]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from .index import terms
+from switch_tasks import terms
+
 from .parts import NEGATION, Part
 
 SHARED_TERMS = 0.6

@@ -1,34 +1,13 @@
 """Lexical search (BM25) over passages."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from itertools import pairwise
 
-_WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,]\d+)*|[^\W_]+")
-_COMMON = frozenset(
-    """a an the of to in on at by for with from as is are be been was were it its this that these those and or if there
-    any has have had does do not no such which who whether than then into upon will shall may can one some all s
-    should must met yes answer question response mention mentions states says includes""".split()  # noqa: SIM905
-)
+from switch_tasks import terms
+
 SATURATION, LENGTH_EFFECT, PAIR_WEIGHT = 1.2, 0.6, 0.5
-
-
-@lru_cache(maxsize=200_000)
-def _stem(word: str) -> str:
-    from snowballstemmer import stemmer
-
-    return str(stemmer("english").stemWord(word.replace(",", ""))) if len(word) < 40 else word
-
-
-def words(text: str) -> list[str]:
-    return [word for word in _WORD.findall(text.casefold()) if word not in _COMMON]
-
-
-def terms(text: str) -> list[str]:
-    return list(map(_stem, words(text)))
 
 
 def _with_pairs(stems: list[str]) -> list[str]:
@@ -63,4 +42,4 @@ class Index:
 
     def holding(self, word: str) -> Mapping[str, int]:
         """The passages that hold a word of some query, in any of its forms."""
-        return self._counts.get(_stem(word), {})
+        return self._counts.get("".join(terms(word)), {})

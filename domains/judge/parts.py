@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from switch_tasks import count_tokens, sentences
+from switch_tasks import count_tokens, sentences, terms
 
 from .documents import Picture
-from .index import terms
 
 Kind = Literal["text", "planted", "source", "page", "picture", "count", "files", "changes", "compare"]
 NEGATION = re.compile(

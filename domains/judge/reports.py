@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from switch_tasks import Change, Outcome, escape_markdown, markdown_table, sentences
-
-from .index import terms
+from switch_tasks import Change, Outcome, escape_markdown, markdown_table, sentences, terms
 
 QUOTE = 120
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from switch_tasks import Choice
+from switch_tasks import Choice, keywords
 
 from ..case import Case
-from ..index import words
 from ..state import Progress
 from .showing import Offer, Showing
 
@@ -16,7 +15,7 @@ class Search(Showing):
     name = "search"
 
     def offers(self, case: Case, item: Progress) -> Iterator[Offer]:
-        found = {word: case.index.holding(word) for word in words(case.criteria[item.number].item.criterion)}
+        found = {word: case.index.holding(word) for word in keywords(case.criteria[item.number].item.criterion)}
         # A word that the passages at hand already hold is a poor lead.
         leads = [word for word, hits in found.items() if hits and not any(id in hits for id in item.seen)]
         for rank, word in enumerate(sorted(leads, key=lambda word: len(found[word]))[:TERMS]):

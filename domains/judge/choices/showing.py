@@ -3,10 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 
-from switch_tasks import Choice, ChoiceType
+from switch_tasks import Choice, ChoiceType, terms
 
 from ..case import Case
-from ..index import terms
 from ..state import Progress
 
 AT_ONCE = -1

@@ -70,10 +70,10 @@ class LocalDecider(Decider):
             return ChoiceAnswer.likeliest(dict(zip(question.options, _softmax(scores), strict=True)))
         paragraphs, asked = state.read_for(question.instructions)
         if isinstance(question, BoolQuestion):
-            return BoolAnswer(_softmax([await self._yes(paragraphs, asked, question), 0])[0])
+            return BoolAnswer(_softmax([await self._yes(state, paragraphs, asked, question), 0])[0])
         return ScoreAnswer(_softmax(await classified(self._grader, paragraphs, asked, question.levels)))
 
-    async def _yes(self, paragraphs: list[str], asked: str, question: BoolQuestion) -> float:
+    async def _yes(self, state: State, paragraphs: list[str], asked: str, question: BoolQuestion) -> float:
         """A description of yes or no that is a whole statement counts as much as the question does.
 
         After a lead-in such as "Check this claim:", the descriptions speak of the claim and not of the state.
@@ -81,7 +81,7 @@ class LocalDecider(Decider):
         framed = question.instructions.endswith(f": {asked}")
         readings = [(asked, 1), *([] if framed else [(question.if_true, 1), (question.if_false, -1)])]
         odds = [
-            sign * await self._grader.log_odds(paragraphs, text)
+            sign * await self._grader.log_odds(state, paragraphs, text)
             for text, sign in readings
             if text is not None and (text is asked or len(text.split()) > 2)
         ]

@@ -1,8 +1,9 @@
 """How far a text bears a statement out, as log-odds.
 
 A small entailment model reads every paragraph, and a large one reads the best of them again.
-Entailment is stricter than people are about detail, so a paragraph that matches the statement
-far better than the others do gets the benefit of a doubt, unless it says the opposite.
+Entailment is stricter than people are about detail, and laxer about the subject. So a paragraph
+gains by matching the statement better than the others do, and by having its rarer words, unless
+it says the opposite. The weights were fitted on the sets of docs/benchmarks.md.
 """
 
 import re
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 
 from .models import Scorer
+from .premises import State
 from .statements import statements_in
 
 REREAD = 2
@@ -19,6 +21,7 @@ CLEAR = 6.0
 """Beyond these log-odds the small model's word is enough."""
 LARGE_SHARE = 2 / 3
 MATCH_WEIGHT, BEST_MATCH = 0.5, 9.0
+COVERAGE_WEIGHT, USUAL_COVERAGE = 4.0, 0.44
 DETAILED = 20
 """A statement of fewer words has less detail to forgive."""
 JOINED = 3
@@ -37,11 +40,12 @@ class Grader:
     large: Scorer | None
     matcher: Scorer
 
-    async def log_odds(self, paragraphs: Sequence[str], text: str) -> float:
+    async def log_odds(self, state: State, paragraphs: Sequence[str], text: str) -> float:
         """That the paragraphs bear out everything that `text` says or asks."""
         if not paragraphs:
             return NOTHING
-        return min([await self._requirement(paragraphs, wordings) for wordings in statements_in(text)]) / TEMPERATURE
+        odds = [await self._requirement(state, paragraphs, wordings) for wordings in statements_in(text)]
+        return min(odds) / TEMPERATURE
 
     async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
         """A quick figure for each paragraph."""
@@ -49,7 +53,7 @@ class Grader:
         bonuses = await self._bonuses(paragraphs, wordings, await self._usual_match(paragraphs, wordings))
         return [odds + bonus for odds, bonus in zip(entailed, bonuses, strict=True)]
 
-    async def _requirement(self, paragraphs: Sequence[str], wordings: list[str]) -> float:
+    async def _requirement(self, state: State, paragraphs: Sequence[str], wordings: list[str]) -> float:
         screened = await self.screen(paragraphs, wordings)
         best = sorted(zip(screened, paragraphs, strict=True), reverse=True)[:REREAD]
         readings = [(text, wordings) for odds, text in best if odds > -CLEAR]
@@ -59,16 +63,16 @@ class Grader:
         odds = best[0][0] if not readings else NOTHING
         usual = await self._usual_match(paragraphs, wordings)
         for text, said in readings:
-            odds = max(odds, await self._reread(text, said, usual))
+            odds = max(odds, await self._reread(state, text, said, usual))
             if odds > CLEAR / 2:
                 break
         return odds
 
-    async def _reread(self, text: str, wordings: list[str], usual: float) -> float:
+    async def _reread(self, state: State, text: str, wordings: list[str], usual: float) -> float:
         [odds], [bonus] = await _mean(self.small, [text], wordings), await self._bonuses([text], wordings, usual)
         if self.large and odds + bonus > -CLEAR:
-            [surer] = await _mean(self.large, [text], wordings)
-            odds += LARGE_SHARE * (surer - odds)
+            odds += LARGE_SHARE * (max(await self.large((text, said) for said in wordings)) - odds)
+        bonus += COVERAGE_WEIGHT * (fmean(state.coverage(said, text) for said in wordings) - USUAL_COVERAGE)
         if odds < 0 <= odds + bonus:
             [denied] = await (self.large or self.small)([(text, f"It is not true that {wordings[0]}")])
             return odds if denied > 0 else odds + bonus

@@ -1,11 +1,14 @@
 """A JSON state as short texts, since an entailment model is best with a paragraph at a time."""
 
 import json
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from ...terms import terms
 from .statements import sentences
 
 WORDS, CHARACTERS = 150, 1200
@@ -32,6 +35,18 @@ class State:
     @cached_property
     def paragraphs(self) -> list[str]:
         return paragraphs(self._value)
+
+    def coverage(self, statement: str, paragraph: str) -> float:
+        """The share of a statement's terms that a paragraph has. One that is rare in the state counts for more."""
+        weights = {
+            term: math.log((len(self.paragraphs) + 1) / (self._holders[term] + 0.5)) for term in terms(statement)
+        }
+        held = set(terms(paragraph))
+        return sum(weight for term, weight in weights.items() if term in held) / (sum(weights.values()) or 1)
+
+    @cached_property
+    def _holders(self) -> Counter[str]:
+        return Counter(term for paragraph in self.paragraphs for term in set(terms(paragraph)))
 
     def field(self, name: str) -> list[str]:
         """A field's paragraphs; none if there is no such field."""
