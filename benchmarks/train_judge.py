@@ -14,8 +14,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import fmean
 
-from switch_domains.judge.agreement.judged import labelled_verdicts
+from switch_domains.judge.agreement.judged import Judged, labelled_verdicts
 from switch_domains.judge.agreement.measures import agreement, paired_difference
 from switch_tasks import Run, find_decider, run_async
 from switch_tasks.deciders.local.batching import on_worker
@@ -48,6 +49,17 @@ def graded(cases: list[Path], out: Path, model: str) -> Run:
     return Run(out)
 
 
+def guessed_blind(folds: list[list[Judged]]) -> float:
+    """The accuracy of each criterion's majority label in the other folds. `score` takes it from all cases."""
+    right = []
+    for fold in folds:
+        others = [item for each in folds if each is not fold for item in each]
+        for item in fold:
+            labels = [other.label.met for other in others if other.criterion == item.criterion]
+            right.append((fmean(labels or [0]) >= 0.5) == item.label.met)
+    return fmean(right)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path, help="holds labelled cases that share a rubric")
@@ -63,7 +75,7 @@ def main() -> None:
         if not (model := work / f"model-{n}").exists():
             train(*(each.location for each in untrained if each is not untrained[n]), out=model)
         students.append(graded(fold, work / f"student-{n}", f"local/{model}"))
-    print(f"CPU seconds to train a fold: {(time.process_time() - started) / len(folds):.0f}")
+    note(f"Trained for {time.process_time() - started:.0f} CPU seconds")
 
     sides, rows = {"untrained": untrained, "student": students}, []
     items = {side: [item for each in runs for item in labelled_verdicts(each).items] for side, runs in sides.items()}
@@ -75,6 +87,8 @@ def main() -> None:
             {"model": side, **{name: f"{figures[name].value:.1%}" for name in names}, "CPU s": f"{seconds:.1f}"}
         )
     print_table(rows)
+    blind = guessed_blind([labelled_verdicts(each).items for each in untrained])
+    print(f"Each criterion's majority, cross-validated: {blind:.1%}")
     for name, gain in paired_difference(items["student"], items["untrained"]).items():
         print(f"Student less untrained, {name}: {gain.value:+.1%} (95% interval {gain.low:+.1%} to {gain.high:+.1%})")
 
