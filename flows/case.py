@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from prefect import State, flow
+from prefect import State, flow, get_run_logger
 from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Stopped
@@ -46,4 +46,5 @@ async def case_flow(job: CaseJob) -> State[Any]:
     job.report = played.report
     job.ended.set_result(None)
     message = headline(played.result, job.player.domain, evidence=job.player.evidence)
+    get_run_logger().info("%s. The report is under Artifacts.", message.rstrip("."))
     return Failed(message=message) if played.result.ended == "failed" else Completed(message=message)

@@ -39,8 +39,9 @@ def _grounds(item: dict[str, Any]) -> dict[str, str]:
         found = "Nothing against it" if item["verdict"] == "met" else "Not found"
         read = f"{found} in the {_percent(item['share_read'])} that was read."
         return {"where": item["reason"] or read, "quote": ""}
-    quote = _key_sentence(best["quote"], item["criterion"])
-    return {"where": _place(best), "quote": quote if len(quote) <= QUOTE else f"{quote[:QUOTE]}…"}
+    sentence = _key_sentence(best["quote"], item["criterion"])
+    quote, most = (sentence, QUOTE) if sentence else (" ".join(best["quote"].split()), 2 * QUOTE)
+    return {"where": _place(best), "quote": quote if len(quote) <= most else f"{quote[:most]}…"}
 
 
 def _key_sentence(passage: str, criterion: str) -> str:
