@@ -61,7 +61,7 @@ class Judge(Domain["Case", Grading]):
     @cached_property
     def judge_file(self) -> JudgeFile:
         """Read when first needed, so that a finished run can be looked at without it."""
-        return read_judge_file(self.options.judge, self.model.id)
+        return read_judge_file(self.options.judge, self.model.stands_for or self.model.id)
 
     def definition(self) -> dict[str, Any]:
         return self.judge_file.model_dump(mode="json")

@@ -40,6 +40,8 @@ def _in_process(provider: str, name: str) -> Decider | None:
         from ..training.decider import TrainedDecider
 
         return TrainedDecider(Path(name).expanduser())
+    if provider == "local" and name and Path(f"{name.rstrip('/')}.training").expanduser().is_dir():
+        raise InputError(f"The training of {name} is unfinished. Run the same `train` command again to go on.")
     if provider == "local":
         from .local import LocalDecider
 

@@ -50,6 +50,8 @@ class Model(BaseModel):
     endpoint: str = ""
     identity: str | None = None
     """A pinned version or a hash of weights. Only a model that has one shares cached answers between runs."""
+    stands_for: str | None = None
+    """The id of the model to word questions for, if another: a student's teacher, or the model behind a server."""
     limits: Limits = Limits()
 
 

@@ -46,9 +46,8 @@ class Corpus:
         own = [lesson for listed in self.parts.values() for lesson in listed if lesson.run is run]
         examples = _examples(own)
         labelled = sum(example.label is not None for example in examples)
-        return Source(
-            run=run.name, teacher=run.info.model.id, cases=len(own), examples=len(examples), labelled=labelled
-        )
+        teacher = run.info.model.stands_for or run.info.model.id
+        return Source(run=run.name, teacher=teacher, cases=len(own), examples=len(examples), labelled=labelled)
 
     def fingerprint(self) -> str:
         return _hash(*(_hash(e.state, e.question, e.answer) for part in PARTS for e in self.examples(part)))

@@ -19,7 +19,12 @@ class TrainedDecider(Decider):
     def __init__(self, folder: Path) -> None:
         require_local_extra()
         self._folder, self._trained = folder.resolve(), Trained.read(folder)
-        self.model = Model(id=f"local/{self._folder}", identity=self._trained.identity, limits=self._trained.limits)
+        self.model = Model(
+            id=f"local/{self._folder}",
+            identity=self._trained.identity,
+            stands_for=max(self._trained.sources, key=lambda source: source.examples).teacher,
+            limits=self._trained.limits,
+        )
         self._student: Student | None = None
 
     async def open(self) -> None:

@@ -4,7 +4,7 @@ import httpx
 
 from ...errors import InputError, describe
 from ...loopback import is_loopback
-from ..base import Limits, Model
+from ..base import Model
 from .address import Address
 from .failures import failure
 
@@ -20,7 +20,7 @@ def served_model(id: str, address: Address, timeout: float) -> Model:
         raise InputError(str(failure(response.status_code, response.headers, response.content, address)))
     try:
         listed = response.json()["models"][0]
-        limits = Limits.model_validate(listed["limits"])
-        return Model(id=id, endpoint=address.endpoint, identity=listed["identity"], limits=limits)
+        told = {name: listed[name] for name in ("identity", "stands_for", "limits")}
+        return Model(id=id, endpoint=address.endpoint, **told)
     except (ValueError, LookupError, TypeError):
         raise InputError(f"{url} is not this version of `switch-tasks serve`. Try --model custom/NAME.") from None

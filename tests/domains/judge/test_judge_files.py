@@ -6,8 +6,9 @@ import pytest
 from grading import Item, grade, long_text, reader, write_case
 from processes import KEY, PROGRAM, call
 
+from switch_domains.judge import Judge
 from switch_domains.judge.judge_file import JudgeFile, read_judge_file
-from switch_tasks import InputError
+from switch_tasks import InputError, Model
 from switch_tasks.testing import LoopbackServer
 
 ITEMS = [Item("Leakage fell by 11 percent.", "Leakage fell")]
@@ -20,6 +21,13 @@ def own(tmp_path):
         return str(tmp_path / "own.yaml")
 
     return own
+
+
+@pytest.mark.parametrize(
+    ("id", "other", "name"), [("serve/x", "local", "embedded"), ("local/x", "typesafe/jev", "jev")]
+)
+def test_a_served_or_trained_model_is_asked_as_the_one_that_it_stands_for(id, other, name):
+    assert Judge().for_model(Model(id=id, stands_for=other)).judge_file == read_judge_file(name, "local")
 
 
 def test_each_model_has_its_default():

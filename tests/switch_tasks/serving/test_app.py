@@ -114,6 +114,7 @@ async def test_our_client_learns_the_served_models_limits_and_identity():
         with pytest.raises(InputError, match="--api-key-env"):
             await asyncio.to_thread(find_decider, "serve/local", base_url=url)
     assert (served.model.limits, served.model.identity) == (LIMITS, "weights-1")
+    assert served.model.stands_for == decider.model.id
     with pytest.raises(InputError, match="Start `switch-tasks serve`"):
         find_decider("serve/local", base_url=url)
 
