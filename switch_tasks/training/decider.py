@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class TrainedDecider(Decider):
     def __init__(self, folder: Path) -> None:
-        require_local_extra()
+        require_local_extra("A trained model")
         self._folder, self._trained = folder.resolve(), Trained.read(folder)
         self.model = Model(
             id=f"local/{self._folder}",

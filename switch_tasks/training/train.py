@@ -25,7 +25,7 @@ def train(
     if is_remote(str(out)):
         raise InputError(f"A model is written to a disk, not to {out}. Choose a folder, and copy it afterwards.")
     settings, place = settings or Settings(), Path(out).expanduser().resolve()
-    require_local_extra()
+    require_local_extra("Training")
     check_place(place, replace)
     opened = open_runs(runs)
     corpus = Corpus.of(opened, settings)

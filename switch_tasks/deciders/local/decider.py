@@ -26,7 +26,7 @@ class LocalDecider(Decider):
     """`name` is an entailment model's hub name or folder. It takes the place of both default graders."""
 
     def __init__(self, name: str | None = None) -> None:
-        require_local_extra()
+        require_local_extra("The embedded model", "Or name a service, such as --model typesafe/jev-latest.")
         graders = [Weights(name)] if name else [SCREENER, GRADER]
         identities = [weights.identity() for weights in (*graders, RERANKER, EMBEDDER)]
         small, *large = map(scorer, graders, identities)

@@ -56,12 +56,9 @@ def has_local_extra() -> bool:
     return all(map(find_spec, ("torch", "transformers")))
 
 
-def require_local_extra() -> None:
+def require_local_extra(what: str, otherwise: str = "") -> None:
     if not has_local_extra():
-        raise InputError(
-            "The embedded model needs the `local` extra: pip install 'switch-tasks[local]'. "
-            "Or name a service, such as --model typesafe/jev-latest."
-        )
+        raise InputError(f"{what} needs the `local` extra: pip install 'switch-tasks[local]'. {otherwise}".strip())
 
 
 GRADER = Weights("MoritzLaurer/deberta-v3-large-zeroshot-v2.0", "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2")
