@@ -22,17 +22,16 @@ def lessons(data: Path, count: int) -> list[dict[str, str]]:
     links, chance = load_graph(data).links, random.Random(0)
     tested = {pair["target"] for tuning in (False, True) for pair in pairs_in(data, tuning=tuning)}
     starts = [title for title, targets in links.items() if targets]
-    # Half lead where a random link does, as people's races do. The others lead anywhere, since rare targets are harder.
-    linked = [target for each in links.values() for target in each if target not in tested]
-    targets = linked, sorted(set(linked))
-    return [{"start": chance.choice(starts), "target": chance.choice(targets[n % 2])} for n in range(count)]
+    # Where a random link leads, since people too race to articles that are much linked.
+    targets = [target for each in links.values() for target in each if target not in tested]
+    return [{"start": chance.choice(starts), "target": chance.choice(targets)} for _ in range(count)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="for cases, runs and the model; what is there is not made again")
-    parser.add_argument("--races", type=int, default=12_000, help="for the teacher")
+    parser.add_argument("--races", type=int, default=5000, help="for the teacher")
     parser.add_argument("--tuning", action="store_true", help="race people's other pairs, and leave pairs.tsv unseen")
     args = parser.parse_args()
     data, work = args.data, args.work
