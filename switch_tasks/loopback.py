@@ -1,11 +1,27 @@
-"""Keeping a server on this machine to this machine's own pages and programs."""
+"""Listening on this machine, for its own pages and programs only."""
 
+import socket
 from ipaddress import ip_address
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from .errors import InputError
+
 if TYPE_CHECKING:
     from starlette.types import ASGIApp, Receive, Scope, Send
+
+
+def listen(port: int, host: str = "127.0.0.1") -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise InputError(f"Port {port} of {host} cannot be used: {cause}. Choose another --port.") from None
+    # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms between head and body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def is_loopback(host: str | None) -> bool:

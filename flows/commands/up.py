@@ -1,12 +1,11 @@
 import os
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
 
 import click
 
-from switch_tasks import InputError
+from switch_tasks.loopback import listen
 
 from ..server.tuning import tune
 
@@ -21,12 +20,7 @@ def command(port: int, worker: bool) -> None:
 
     It listens on loopback and stays in the foreground. It shows earlier runs, and later ones report to it.
     """
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise InputError(
-            f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another with --port."
-        ) from None
+    listener = listen(port)
     ui = f"http://127.0.0.1:{listener.getsockname()[1]}"
     tune(private=False)
     os.environ["PREFECT_API_URL"] = f"{ui}/api"  # For the worker, and for the links in automations.

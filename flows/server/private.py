@@ -3,12 +3,13 @@
 import asyncio
 import gc
 import os
-import socket
 import subprocess
 import sys
 import tempfile
 import threading
 from contextlib import suppress
+
+from switch_tasks.loopback import listen
 
 from .tuning import tune
 
@@ -54,7 +55,7 @@ def _serve() -> None:
     gc.set_threshold(50_000)
     from .app import Server
 
-    listener = socket.create_server(("127.0.0.1", 0))
+    listener = listen(0)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
 
     def ready() -> None:

@@ -10,7 +10,6 @@ from contextlib import asynccontextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-import psutil
 from pydantic import BaseModel, ValidationError
 
 from ..errors import LeaseError, Stopped
@@ -118,6 +117,8 @@ def _this_host() -> str:
 
 def _start_time(pid: int) -> float | None:
     """Seconds after boot, which tells a process from a later one with its number and survives a change of the clock."""
+    import psutil
+
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         if process.status() != psutil.STATUS_ZOMBIE:

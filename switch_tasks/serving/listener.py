@@ -1,11 +1,10 @@
 """A port, and an application listening on it."""
 
-import socket
 from collections.abc import Callable
 
 import uvicorn
 
-from ..errors import InputError
+from ..loopback import listen
 from .app import App
 
 
@@ -14,13 +13,7 @@ class Listener:
 
     def __init__(self, app: App, host: str, port: int) -> None:
         self._app = app
-        try:
-            family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            self._socket = socket.create_server((host, port), family=family, backlog=2048)
-        except OSError as error:
-            raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
-        # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms between head and body.
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._socket = listen(port, host)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
         config = uvicorn.Config(
             app, lifespan="off", ws="none", log_config=None, access_log=False, proxy_headers=False,

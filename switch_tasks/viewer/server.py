@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from .. import loopback
 from ..errors import InputError, SwitchTasksError, describe
 from ..loopback import is_own_request
 from .site import NotFound, Site
@@ -40,11 +41,11 @@ class Review(BaseModel):
 def listen(port: int | None) -> socket.socket:
     """On the port given; with none, on the usual one or, if that is taken, on any."""
     try:
-        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
-    except OSError as error:
+        return loopback.listen(USUAL_PORT if port is None else port)
+    except InputError:
         if port is None:
             return listen(0)
-        raise InputError(f"Port {port} cannot be used: {error.strerror}. Choose another --port.") from None
+        raise
 
 
 def server(site: Site) -> uvicorn.Server:
