@@ -114,9 +114,7 @@ def test_a_prefect_server_that_goes_away_loses_no_answer(tmp_path, jev):
 
 def test_a_server_that_is_not_on_loopback_is_told_no_text(tmp_path, jev, prefect):
     """The server here is on loopback, so the run is made to take it for one that is not."""
-    elsewhere = (
-        "from switch_flows import cli, settings; settings.is_loopback = lambda host: False; cli.main()"
-    )
+    elsewhere = "from switch_flows import cli, settings; settings.is_loopback = lambda host: False; cli.main()"
     for name, flags in ("withheld", []), ("published", ["--publish-evidence"]):
         case = make_walk(tmp_path / name, raises_at=1)
         (case / "walk.json").write_text(json.dumps({"name": f"{name} words", "steps": 2, "raises_at": 1}))
