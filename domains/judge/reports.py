@@ -40,8 +40,8 @@ def _grounds(item: dict[str, Any]) -> dict[str, str]:
         read = f"{found} in the {_percent(item['share_read'])} that was read."
         return {"where": item["reason"] or read, "quote": ""}
     sentence = _key_sentence(best["quote"], item["criterion"])
-    quote, most = (sentence, QUOTE) if sentence else (" ".join(best["quote"].split()), 2 * QUOTE)
-    return {"where": _place(best), "quote": quote if len(quote) <= most else f"{quote[:most]}…"}
+    quote = sentence if len(sentence) <= QUOTE else f"{sentence[:QUOTE]}…"
+    return {"where": _place(best), "quote": quote or " ".join(best["quote"].split())}
 
 
 def _key_sentence(passage: str, criterion: str) -> str:

@@ -18,7 +18,7 @@ def test_a_name_on_page_140_breaks_an_absence(tmp_path, judge, limits):
     assert NAME in item["evidence"][0]["quote"]
     assert graded.result.steps <= 4
     [row] = graded.run.domain.rows(graded.outcome)
-    assert (row["where"], row["quote"] in ("", NAME)) == ("report.pdf, page 140", True)
+    assert (row["where"], NAME in row["quote"]) == ("report.pdf, page 140", True)
 
 
 @both_judges
