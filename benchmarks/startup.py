@@ -49,8 +49,8 @@ def rows() -> Iterator[Row]:
     cases, run, walk, home = ROOT / "cases" / "judge", fresh() / "run", walks(fresh() / "cases", 1, 1), new_home()
     with loopback_jev() as jev:
         timed(run_command(cases, run, "--inline", domain="judge"), jev.env)
-        base = least(importing := whole(sys.executable, "-c", "from prefect import flow, task"))
-        yield row("`from prefect import flow, task`", importing)
+        base = least(whole(sys.executable, "-c", "from prefect import flow, task"))
+        yield row("`from prefect import flow, task`", lambda: base)
         yield row("`--help`", whole(*PROGRAM, "--help"))
         trace = run / "cases" / "outage-notice" / "trace.jsonl"
         yield row("`replay`", whole(*PROGRAM, "replay", cases / "outage-notice", trace))
