@@ -32,6 +32,11 @@ def fresh() -> Path:
     return Path(tempfile.mkdtemp(dir=_scratch.name))
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 def new_home() -> dict[str, str]:
     return {"PREFECT_HOME": str(fresh()), "PREFECT_SERVER_ANALYTICS_ENABLED": "false", "DO_NOT_TRACK": "1"}
 
@@ -98,9 +103,7 @@ def loopback_jev(latency: float = 0) -> Iterator[Jev]:
 @contextmanager
 def prefect_server(*command: object) -> Iterator[dict[str, str]]:
     """Starts one on a new database, and yields the environment of its clients."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    env = new_home()
+    port, env = free_port(), new_home()
     with background([*command, "--port", port], env) as server:
         url = f"http://127.0.0.1:{port}/api"
         while not _answers(f"{url}/health"):

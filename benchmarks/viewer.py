@@ -16,7 +16,7 @@ from switch_tasks import Choice, Domain, picking
 from switch_tasks.testing import ScriptedDecider, at_random
 
 from .judging import REPORT
-from .measuring import PEERS, PEERS_PYTHON, PROGRAM, fresh
+from .measuring import PEERS, PEERS_PYTHON, PROGRAM, free_port, fresh
 
 CASES, STEPS, ROUNDS = 5000, 1000, 3
 FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
@@ -76,9 +76,7 @@ def write_inspect_logs(folder, many, long):
 
 @contextmanager
 def serving(command):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    started = time.perf_counter()
+    port, started = free_port(), time.perf_counter()
     with subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL) as process:
         try:
             while process.poll() is None and not is_listening(port):

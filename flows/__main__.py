@@ -1,10 +1,10 @@
 """The `switch-tasks` program."""
 
-import gc
+from .server.tuning import collect_seldom
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Imports make many objects and no garbage; collecting would add a tenth to start-up.
+    collect_seldom()
     from .cli import main as program
 
     program(prog_name="switch-tasks")

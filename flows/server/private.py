@@ -1,7 +1,6 @@
 """A server for one run. It stops when its standard input closes, which happens however the run ends."""
 
 import asyncio
-import gc
 import os
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from contextlib import suppress
 
 from switch_tasks.loopback import listen
 
-from .tuning import tune
+from .tuning import collect_seldom, tune
 
 LAST_SECONDS = 5.0
 """How long it may go on recording after a run that was killed."""
@@ -52,7 +51,7 @@ def _serve() -> None:
     finish = threading.Event()
     threading.Thread(target=_watch_the_run, args=[finish], daemon=True).start()
     tune(private=True)
-    gc.set_threshold(50_000)
+    collect_seldom()
     from .app import Server
 
     listener = listen(0)

@@ -28,7 +28,12 @@ def tune(*, private: bool) -> None:
         os.environ.setdefault(name, value)
 
 
+def collect_seldom() -> None:
+    """Imports make many objects and no garbage; collecting would add a tenth to start-up."""
+    gc.set_threshold(50_000)
+
+
 def settle_memory() -> None:
     """Call once Prefect is imported: the collector would otherwise walk its million objects again and again."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    collect_seldom()

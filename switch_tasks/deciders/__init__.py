@@ -11,6 +11,8 @@ from ..errors import InputError
 from .base import Decider, Limits
 
 TRAINED_MARK = "switch_tasks.json"
+WORKSHOP_SUFFIX = ".training"
+"""Added to a model folder's name for its checkpoints, until it is finished."""
 
 
 def find_decider(
@@ -40,7 +42,7 @@ def _in_process(provider: str, name: str) -> Decider | None:
         from ..training.decider import TrainedDecider
 
         return TrainedDecider(Path(name).expanduser())
-    if provider == "local" and name and Path(f"{name.rstrip('/')}.training").expanduser().is_dir():
+    if provider == "local" and name and Path(name.rstrip("/") + WORKSHOP_SUFFIX).expanduser().is_dir():
         raise InputError(f"The training of {name} is unfinished. Run the same `train` command again to go on.")
     if provider == "local":
         from .local import LocalDecider

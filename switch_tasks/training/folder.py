@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
-from ..deciders import TRAINED_MARK
+from ..deciders import TRAINED_MARK, WORKSHOP_SUFFIX
 from ..deciders.base import Limits
 from ..deciders.local.decider import ADAPTER_VERSION
 from ..errors import InputError
@@ -114,7 +114,7 @@ def workshop(out: Path, plan: str, replace: bool) -> Iterator[Path]:
     """A folder for checkpoints, kept if training is cut short. What is left in its `model` becomes `out`."""
     from filelock import FileLock, Timeout
 
-    work = out.with_name(f"{out.name}.training")
+    work = out.with_name(out.name + WORKSHOP_SUFFIX)
     if work.exists() and any(work.iterdir()) and not (work / "lock").exists() and not (work / "plan").exists():
         raise InputError(f"Training needs {work} for its checkpoints, and it holds other files. Choose another --out.")
     work.mkdir(parents=True, exist_ok=True)

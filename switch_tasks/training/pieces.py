@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from ..deciders.local.premises import paragraphs
+from ..deciders.local.premises import FIELD_NAME, paragraphs
 from ..questions import BoolQuestion, ChoiceQuestion, Question
 
 _CLAUSE_END = re.compile(r"[,;]\s+|(?<=[.!?])\s+")
-_NAME = re.compile(r"`([^`\n]+)`")
 _NAMES = re.compile(r"`[^`\n]+`(?:[, ]+`[^`\n]+`)*")
 
 
@@ -34,7 +33,7 @@ def take_apart(state: Any, question: Question) -> tuple[list[Piece], list[Option
     """
     tables = {key: each for key, each in state.items() if isinstance(each, dict)} if isinstance(state, dict) else {}
     parts = {name: (key, part) for key, table in tables.items() for name, part in table.items()}
-    names = set(_NAME.findall(question.instructions))
+    names = set(FIELD_NAME.findall(question.instructions))
     named = [parts[name] for name in parts if name in names or parts[name][0] in names]
     asked = _NAMES.sub(lambda found: _tables_of(found[0], parts), question.instructions)
 
@@ -55,7 +54,9 @@ def take_apart(state: Any, question: Question) -> tuple[list[Piece], list[Option
 
 def _tables_of(names: str, parts: dict[str, tuple[str, Any]]) -> str:
     """Parts' names differ from case to case, and their table's does not."""
-    return " ".join(dict.fromkeys(f"`{parts[name][0] if name in parts else name}`" for name in _NAME.findall(names)))
+    return " ".join(
+        dict.fromkeys(f"`{parts[name][0] if name in parts else name}`" for name in FIELD_NAME.findall(names))
+    )
 
 
 def _options(question: Question, asked: str) -> list[Option]:

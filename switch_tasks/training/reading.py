@@ -40,11 +40,11 @@ async def load_reader() -> None:
     await scorer(READER).load()
 
 
-async def reading(state: Any, question: Question, reads: int) -> Reading | None:
+async def reading(state: State, question: Question, reads: int) -> Reading | None:
     """The entailment model is the slow part, so it reads only the paragraphs nearest to the question."""
     if not reads or not isinstance(question, BoolQuestion):
         return None
-    paragraphs, asked = State(state).read_for(question.instructions)
+    paragraphs, asked = state.read_for(question.instructions)
     paragraphs = paragraphs or [""]
     nearest = sorted(zip(await similarities(asked, paragraphs), paragraphs, strict=True), reverse=True)[:reads]
     statement = " ".join(wordings[0] for wordings in statements_in(asked))

@@ -16,6 +16,7 @@ from transformers import set_seed
 
 from ..deciders.local.hub import Weights
 from ..deciders.local.networks import Embedder, Vector
+from ..deciders.local.premises import State
 from .batches import Texts
 from .corpus import PARTS, Corpus
 from .encoder import Encoder
@@ -88,7 +89,8 @@ class Schooling:
         examples, found = [each for part in PARTS for each in self._examples[part]], list[Reading | None]()
 
         async def read(some: list[Example]) -> list[Reading | None]:
-            return await asyncio.gather(*(reading(each.state, each.question, self._settings.reads) for each in some))
+            reads = self._settings.reads
+            return await asyncio.gather(*(reading(State(each.state), each.question, reads) for each in some))
 
         with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already has an event loop.
             for start in range(0, len(examples), READ_AT_ONCE):

@@ -13,6 +13,7 @@ from ..deciders.base import Request
 from ..deciders.local.batching import Batched, on_worker
 from ..deciders.local.hub import Weights
 from ..deciders.local.networks import Embedder, Vector
+from ..deciders.local.premises import State
 from ..questions import BoolQuestion, ChoiceQuestion, Question
 from .batches import Row, Texts
 from .folder import Trained
@@ -32,7 +33,8 @@ class Student:
 
     async def answer(self, request: Request) -> dict[str, Answer]:
         texts, asked, trained = Texts(), request.questions, self._trained
-        readings = await asyncio.gather(*(reading(request.state, q, trained.settings.reads) for q in asked.values()))
+        state = State(request.state)
+        readings = await asyncio.gather(*(reading(state, q, trained.settings.reads) for q in asked.values()))
         rows = [
             replace(texts.row(request.state, question), odds=first_odds(read, trained.trust))
             for question, read in zip(asked.values(), readings, strict=True)

@@ -49,19 +49,22 @@ class Grader:
 
     async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
         """A quick figure for each paragraph."""
+        return await self._screened(paragraphs, wordings, await self._usual_match(paragraphs, wordings))
+
+    async def _screened(self, paragraphs: Sequence[str], wordings: Sequence[str], usual: float) -> list[float]:
         entailed = await _mean(self.small, paragraphs, wordings)
-        bonuses = await self._bonuses(paragraphs, wordings, await self._usual_match(paragraphs, wordings))
+        bonuses = await self._bonuses(paragraphs, wordings, usual)
         return [odds + bonus for odds, bonus in zip(entailed, bonuses, strict=True)]
 
     async def _requirement(self, state: State, paragraphs: Sequence[str], wordings: list[str]) -> float:
-        screened = await self.screen(paragraphs, wordings)
+        usual = await self._usual_match(paragraphs, wordings)
+        screened = await self._screened(paragraphs, wordings, usual)
         best = sorted(zip(screened, paragraphs, strict=True), reverse=True)[:REREAD]
         readings = [(text, wordings) for odds, text in best if odds > -CLEAR]
         if best[0][0] < CLEAR and len(wordings[0].split()) >= LONG:
             gist = _ELABORATION.split(wordings[0])[0].rstrip(".") + "."
             readings.append((await self._joined(paragraphs, wordings[0]), list(dict.fromkeys([*wordings, gist]))))
         odds = best[0][0] if not readings else NOTHING
-        usual = await self._usual_match(paragraphs, wordings)
         for text, said in readings:
             odds = max(odds, await self._reread(state, text, said, usual))
             if odds > CLEAR / 2:

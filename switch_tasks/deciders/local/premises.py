@@ -12,7 +12,7 @@ from ...terms import terms
 from .statements import sentences
 
 WORDS, CHARACTERS = 150, 1200
-_NAME = re.compile(r"`([^`\n]+)`")
+FIELD_NAME = re.compile(r"`([^`\n]+)`")
 _LEAD_IN = re.compile(r"(?:[^`:?]{0,80}(?:`[^`]+`[, ]*(?:and )?)+)[^`:?]{0,40}:\s+(.+)", re.S)
 
 
@@ -68,11 +68,11 @@ class State:
             names, question = self._names(question[: lead_in.start(1)]), lead_in[1]
         else:
             names = self._names(question)
-            question = _NAME.sub(lambda name: "the text" if name[1] in names else name[1], question)
+            question = FIELD_NAME.sub(lambda name: "the text" if name[1] in names else name[1], question)
         return [text for name in names for text in self.field(name)] if names else self.paragraphs, question
 
     def _names(self, text: str) -> list[str]:
-        return [name for name in dict.fromkeys(_NAME.findall(text)) if name in self._fields]
+        return [name for name in dict.fromkeys(FIELD_NAME.findall(text)) if name in self._fields]
 
 
 def paragraphs(value: Any) -> list[str]:
