@@ -6,8 +6,8 @@ from statistics import fmean, median
 from unittest.mock import patch
 
 import switch_tasks
-from switch_domains.judge import ranking
-from switch_domains.judge.agreement.reporting import Scorecard
+from switch_domains.judge.grading import ranking
+from switch_domains.judge.results.agreement.reporting import Scorecard
 
 from .judging import SETS, answer_text, percent, tokens_in
 from .measuring import Row, fresh

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from switch_domains.judge.agreement.reporting import Scorecard
+from switch_domains.judge.results.agreement.reporting import Scorecard
 from switch_tasks import Run
 
 from .judging import EVERYTHING, SETS, percent

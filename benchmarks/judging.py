@@ -7,11 +7,11 @@ from pathlib import Path
 import pymupdf
 
 from switch_domains.judge import Judge
-from switch_domains.judge.case import Case
 from switch_domains.judge.documents import read_folder
-from switch_domains.judge.state import Grading, Progress
+from switch_domains.judge.grading.case import Case
+from switch_domains.judge.grading.state import Grading, Progress
 from switch_tasks import Request
-from switch_tasks.deciders.local.models import count_input_tokens
+from switch_tasks.deciders.embedded.models import count_input_tokens
 
 from .measuring import DATA, ROOT
 

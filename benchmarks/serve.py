@@ -15,8 +15,9 @@ from operator import eq
 from statistics import fmean
 from unittest.mock import patch
 
-from switch_tasks import BoolQuestion, Request, find_decider, read_text
-from switch_tasks.deciders.local import models
+from switch_tasks import BoolQuestion, Request, find_decider
+from switch_tasks.deciders.embedded import models
+from switch_tasks.toolkit.text import read_text
 
 from .judging import SETS, percent
 from .measuring import times
@@ -71,7 +72,7 @@ class Pipeline:
     def __init__(self, weights):
         import transformers
 
-        from switch_tasks.deciders.local.networks import device_and_type
+        from switch_tasks.deciders.embedded.networks import device_and_type
 
         device, dtype = device_and_type()
         self._classify = transformers.pipeline("text-classification", str(weights.folder()), device=device, dtype=dtype)
@@ -86,7 +87,7 @@ class Pipeline:
 
 
 def same_pairs(warm_up, requests):
-    with patch("switch_tasks.deciders.local.networks.PairScorer", Pipeline):
+    with patch("switch_tasks.deciders.embedded.networks.PairScorer", Pipeline):
         decider = find_decider("local")
         return timed(lambda some: asyncio.run(preloaded_and_asked(decider, some)), warm_up, requests)
 
@@ -97,8 +98,8 @@ async def preloaded_and_asked(decider, requests):
 
 
 def one_pair_each(warm_up, requests):
-    from switch_tasks.deciders.local.hub import GRADER
-    from switch_tasks.deciders.local.statements import statement
+    from switch_tasks.deciders.embedded.hub import GRADER
+    from switch_tasks.deciders.embedded.statements import statement
 
     score = Pipeline(GRADER)
 

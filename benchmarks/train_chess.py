@@ -8,8 +8,9 @@ import os
 from pathlib import Path
 
 from switch_domains.chess.making import new_games
-from switch_tasks import run, write_cases
-from switch_tasks.terminal import note, print_lines, print_table
+from switch_tasks import run
+from switch_tasks.toolkit.case_files import write_cases
+from switch_tasks.toolkit.terminal import note, print_lines, print_table
 from switch_tasks.training.progress import occasionally
 from switch_tasks.training.train import train
 

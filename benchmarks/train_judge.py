@@ -16,11 +16,11 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
 
-from switch_domains.judge.agreement.judged import Judged, labelled_verdicts
-from switch_domains.judge.agreement.measures import agreement, paired_difference
+from switch_domains.judge.results.agreement.judged import Judged, labelled_verdicts
+from switch_domains.judge.results.agreement.measures import agreement, paired_difference
 from switch_tasks import Run, find_decider, run_async
-from switch_tasks.deciders.local.batching import on_worker
-from switch_tasks.terminal import note, print_table
+from switch_tasks.deciders.embedded.batching import on_worker
+from switch_tasks.toolkit.terminal import note, print_table
 from switch_tasks.training.train import train
 
 

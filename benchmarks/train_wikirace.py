@@ -12,7 +12,7 @@ from wikirace import pairs_in, raced, write_races
 
 from switch_domains.wikirace.graph import load_graph
 from switch_tasks import run
-from switch_tasks.terminal import note, print_lines, print_table
+from switch_tasks.toolkit.terminal import note, print_lines, print_table
 from switch_tasks.training.progress import occasionally
 from switch_tasks.training.train import train
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from switch_tasks import Choice, Domain, picking, write_cases
+from switch_tasks import Choice, Domain, picking
+from switch_tasks.toolkit.case_files import write_cases
 
 WALK = f"{__file__}:Walk"
 

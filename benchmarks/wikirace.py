@@ -13,8 +13,10 @@ from statistics import median
 
 import click
 
-from switch_tasks import read_table, run, write_cases
-from switch_tasks.terminal import print_lines
+from switch_tasks import run
+from switch_tasks.toolkit.case_files import write_cases
+from switch_tasks.toolkit.tables import read_table
+from switch_tasks.toolkit.terminal import print_lines
 
 TUNING_PAIRS = 300
 

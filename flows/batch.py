@@ -13,15 +13,16 @@ from prefect.runtime import flow_run
 from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Batch, InputError, Result
+from switch_tasks.engine.reports import totals_text
 from switch_tasks.errors import INTERRUPTED
-from switch_tasks.reports import counted, totals_text
 from switch_tasks.runs.folder import Totals
+from switch_tasks.toolkit.numbers import counted
 
-from .artifacts import if_possible, publish_results
 from .settings import Settings
-from .shards import play_on_workers
-from .subflows import Subflows
-from .watch import CANCELLED, SECONDS, Watch
+from .tracking.artifacts import if_possible, publish_results
+from .tracking.subflows import Subflows
+from .tracking.watch import CANCELLED, SECONDS, Watch
+from .workers.dispatch import play_on_workers
 
 GO_ON = "Retry this run, or run the same batch again, to go on from each case's last step."
 

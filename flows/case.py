@@ -7,10 +7,10 @@ from prefect import State, flow, get_run_logger
 from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Stopped
-from switch_tasks.cases import CaseRef
-from switch_tasks.player import Player
-from switch_tasks.reports import headline
-from switch_tasks.step import Replies, Step
+from switch_tasks.engine.finding import CaseRef
+from switch_tasks.engine.player import Player
+from switch_tasks.engine.reports import headline
+from switch_tasks.engine.step import Replies, Step
 
 from .step import StepJob
 

@@ -10,12 +10,12 @@ from prefect.events import emit_event
 from prefect.runtime import deployment, flow_run
 
 from switch_tasks import InputError, Run
-from switch_tasks.comparing import Comparison, compare
-from switch_tasks.runs.storage import open_folder
+from switch_tasks.analysis.comparing import Comparison, compare
+from switch_tasks.runs.locations import open_folder
 
-from .artifacts import publish_markdown
 from .batch import run_batch
 from .settings import Settings
+from .tracking.artifacts import publish_markdown
 
 REGRESSION = "switch-tasks.regression"
 _NIGHT = re.compile(r"\d{4}-\d\d-\d\dT\d{6}Z")

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from switch_tasks import Batch, Decider, InputError, find_decider
-from switch_tasks.batch import CONCURRENCY, WhichDomain
-from switch_tasks.loopback import is_loopback
+from switch_tasks.engine.batch import CONCURRENCY, WhichDomain
+from switch_tasks.toolkit.loopback import is_loopback
 
 _WITHOUT_CREDENTIALS = "^[^@?#]*$"
 """No user, password or query. The address is not parsed, since a mistyped one gives them away too."""

@@ -7,17 +7,17 @@ from prefect import State, flow
 from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import InputError, Run
-from switch_tasks.batch import play_all
-from switch_tasks.cases import CaseRef
-from switch_tasks.deciders.gate import Gate, Pace
-from switch_tasks.player import Player
-from switch_tasks.reports import counted
-from switch_tasks.runs.folder import RunInfo
+from switch_tasks.authoring.registry import build_domain, run_info
+from switch_tasks.engine.batch import play_all
+from switch_tasks.engine.finding import CaseRef
+from switch_tasks.engine.gate import Gate, Pace
+from switch_tasks.engine.player import Player
 from switch_tasks.runs.storage import Folder
+from switch_tasks.toolkit.numbers import counted
 
 from .settings import Settings
-from .subflows import Subflows
-from .watch import CANCELLED, Watch
+from .tracking.subflows import Subflows
+from .tracking.watch import CANCELLED, Watch
 
 STOPPED, SPENT = "Stopped", "Spent"
 """The names of a shard's final state when the whole batch must stop, and when its share of the money is gone."""
@@ -73,8 +73,8 @@ async def shard_flow(out: str, cases: list[CaseRef], model: str, settings: Setti
 
 async def _player(run: Run, model: str, settings: Settings) -> Player:
     decider = settings.decider(model, await settings.key())
-    domain = run.info.domain.build(decider.model)
-    if difference := run.info.difference(RunInfo.of(domain)):
+    domain = build_domain(run.info.domain, decider.model)
+    if difference := run.info.difference(run_info(domain)):
         raise InputError(f"The run has {difference}. Give the workers the same files and versions as the batch.")
     gate = Gate(decider, settings.concurrency, settings.max_cost)
     gate.pace = SharedPace(settings.requests_per_minute, run.folder / "leases")

@@ -8,9 +8,9 @@ from prefect.states import Failed
 from pydantic import TypeAdapter
 
 from switch_tasks import Stopped, TransientError
+from switch_tasks.engine.reports import WITHHELD
+from switch_tasks.engine.step import Replies, Step
 from switch_tasks.errors import describe
-from switch_tasks.reports import WITHHELD
-from switch_tasks.step import Replies, Step
 
 _replies = TypeAdapter(Replies)
 

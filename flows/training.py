@@ -9,12 +9,12 @@ from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
 from switch_tasks import InputError
+from switch_tasks.deciders.trained.settings import Settings
 from switch_tasks.training import train as training
 from switch_tasks.training.card import card, summary
 from switch_tasks.training.progress import occasionally
-from switch_tasks.training.settings import Settings
 
-from .artifacts import publish_markdown
+from .tracking.artifacts import publish_markdown
 
 
 @flow(name="train", flow_run_name=lambda: Path(flow_run.parameters["out"]).name, persist_result=False)

@@ -12,15 +12,15 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from .batch import Batch, WhichDomain
-from .cases import CaseRef
+from .authoring.domain import Domain, Questions, awaited
 from .deciders.base import ImageLimits, Limits, Request
-from .domain import Domain, Questions, awaited
+from .engine.batch import Batch, WhichDomain
+from .engine.finding import CaseRef
+from .engine.replaying import replay
 from .errors import DomainError, InputError, describe
-from .replaying import replay
+from .questions.views import count_tokens
 from .runs.record import CaseRecord, Result
 from .testing.scripted import Script, ScriptedDecider, at_random
-from .views import count_tokens
 
 MODELS = {
     "a large model": Limits(images=ImageLimits(), price=0),

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from switch_tasks import write_cases
+from switch_tasks.toolkit.case_files import write_cases
 
 
 @click.command("chess-cases")

@@ -11,7 +11,9 @@ import chess
 import chess.pgn
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from switch_tasks import InputError, case_file, read_json, read_text
+from switch_tasks import InputError
+from switch_tasks.toolkit.case_files import case_file, read_json
+from switch_tasks.toolkit.text import read_text
 
 from . import rules
 from .state import Color, Game, Position

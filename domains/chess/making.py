@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from switch_tasks import InputError, NewCase, note, read_fields, read_table
+from switch_tasks import InputError
+from switch_tasks.toolkit.case_files import NewCase, read_fields
+from switch_tasks.toolkit.tables import read_table
+from switch_tasks.toolkit.terminal import note
 
 from .loading import PuzzleFile, from_puzzle, last, pgn_games, pgn_positions
 

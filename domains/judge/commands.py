@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from switch_tasks import InputError, Run, csv_text, note, plain
+from switch_tasks import InputError, Run
+from switch_tasks.toolkit.tables import csv_text
+from switch_tasks.toolkit.terminal import note, plain
 
 if TYPE_CHECKING:
     from .documents import Document
@@ -42,7 +44,7 @@ def read(file: Path, password: str | None) -> None:
 @click.option("--csv", "form", flag_value="csv", help="Print CSV, with a row for all items and for each category.")
 def score(run: str, against: str | None, form: str | None) -> None:
     """Measure how far a judge's verdicts in RUN agree with labels.json and with reviewers' corrections."""
-    from .agreement.reporting import Scorecard
+    from .results.agreement.reporting import Scorecard
 
     card = Scorecard(Run(run), Run(against) if against else None)
     if form == "json":

@@ -21,17 +21,17 @@ from switch_tasks import (
     Questions,
     Result,
     ViewerPart,
-    files_below,
 )
+from switch_tasks.toolkit.files import files_below
 
-from . import reports
+from .grading.state import Grading
 from .judge_file import NAMES, JudgeFile, read_judge_file
-from .state import Grading
+from .results import reports
 
 if TYPE_CHECKING:
     import click
 
-    from .case import Case
+    from .grading.case import Case
 
 
 class Options(BaseModel):
@@ -70,43 +70,43 @@ class Judge(Domain["Case", Grading]):
         return (path for path in files_below(folder) if path != folder / "labels.json")
 
     def validate(self, folder: Path) -> None:
-        from .folder import rubric_path
+        from .inputs.folder import rubric_path
         from .rubric import read_rubric
 
         read_rubric(rubric_path(folder))
 
     def load(self, folder: Path) -> Case:
-        from .case import Case
+        from .grading.case import Case
 
         return Case(folder, self.judge_file, self.model.limits)
 
     async def start(self, case: Case) -> Grading:
-        from .progress import start
+        from .grading.transitions import start
 
         return await start(case)
 
     def questions(self, case: Case, state: Grading) -> Questions:
-        from .checks import Plan
+        from .grading.plan import Plan
 
         return Plan.of(case, state).questions
 
     async def view(self, case: Case, state: Grading, asked: list[str], budget: Budget) -> Any:
-        from .views import view
+        from .grading.views import view
 
         return await view(case, state, asked, budget)
 
     async def advance(self, case: Case, state: Grading, answers: Answers) -> Grading:
-        from .progress import advance
+        from .grading.transitions import advance
 
         return await advance(case, state, answers)
 
     def outcome(self, case: Case, state: Grading) -> Outcome:
-        from .outcomes import outcome
+        from .grading.outcomes import outcome
 
         return outcome(case, state)
 
     def step_name(self, case: Case, state: Grading, asked: list[str]) -> str:
-        from .checks import Plan
+        from .grading.plan import Plan
 
         return Plan.of(case, state).name
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from switch_tasks import BoolAnswer, CaseRecord, Example
 
-from .labels import Label, Place, case_labels
+from .results.labels import Label, Place, case_labels
 from .wording import demands_of
 
 

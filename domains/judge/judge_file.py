@@ -7,7 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from switch_tasks import InputError, read_text
+from switch_tasks import InputError
+from switch_tasks.toolkit.text import read_text
+from switch_tasks.toolkit.validation import first_fault
 
 SHIPPED = Path(__file__).parent / "judges"
 NAMES = ("jev", "embedded")
@@ -80,10 +82,7 @@ def read_judge_file(name: str | None, model_id: str) -> JudgeFile:
     try:
         return JudgeFile.model_validate(settings | own)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(
-            f"{name}: {'.'.join(map(str, first['loc']))}: {first['msg']}. Compare it with {SHIPPED / base}.yaml."
-        ) from None
+        raise InputError(f"{name}: {first_fault(error)}. Compare it with {SHIPPED / base}.yaml.") from None
 
 
 def _settings(path: Path) -> dict[str, Any]:

@@ -5,7 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from switch_tasks import Answers, Budget, Choice, Domain, Outcome, Questions, case_file, files_below, picking, read_text
+from switch_tasks import Answers, Budget, Choice, Domain, Outcome, Questions, picking
+from switch_tasks.toolkit.case_files import case_file
+from switch_tasks.toolkit.files import files_below
+from switch_tasks.toolkit.text import read_text
 
 TEAMS = {
     "database": "Database trouble: slow queries, locks, replication",

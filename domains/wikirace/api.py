@@ -6,7 +6,8 @@ from typing import Any
 
 import httpx
 
-from switch_tasks import SwitchTasksError, cache_folder
+from switch_tasks import SwitchTasksError
+from switch_tasks.toolkit.files import cache_folder
 
 from .pace import LONGEST_PAUSE, Pace
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from switch_tasks import NewCase, read_fields, read_table, write_cases
+from switch_tasks.toolkit.case_files import NewCase, read_fields, write_cases
+from switch_tasks.toolkit.tables import read_table
 
 from .graph import load_graph
 from .state import RaceFile

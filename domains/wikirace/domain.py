@@ -16,10 +16,9 @@ from switch_tasks import (
     Result,
     ViewerPart,
     awaited,
-    case_file,
     picking,
-    read_json,
 )
+from switch_tasks.toolkit.case_files import case_file, read_json
 
 from . import reports
 from .choices import Back, Follow, GiveUp, Layout, Open, arrived

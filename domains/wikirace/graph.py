@@ -9,7 +9,10 @@ from pathlib import Path
 from sys import intern
 from unicodedata import normalize
 
-from switch_tasks import InputError, Row, case_file, file_hash, read_table
+from switch_tasks import InputError
+from switch_tasks.toolkit.case_files import case_file
+from switch_tasks.toolkit.files import file_hash
+from switch_tasks.toolkit.tables import Row, read_table
 
 from .state import GIVE_UP, Article, Introduction, Section
 

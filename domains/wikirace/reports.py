@@ -3,7 +3,8 @@
 from collections import Counter
 from statistics import mean, median
 
-from switch_tasks import Outcome, escape_markdown
+from switch_tasks import Outcome
+from switch_tasks.toolkit.markdown import escape_markdown
 
 from .state import Race, Trail
 

@@ -14,7 +14,7 @@ from prefect.server.api.server import create_app
 from prefect.server.utilities.messaging.memory import Topic
 from prefect.settings import get_current_settings
 
-from switch_tasks.loopback import OwnRequestsOnly
+from switch_tasks.toolkit.loopback import OwnRequestsOnly
 
 from .sqlite import use_sqlite
 from .tuning import settle_memory

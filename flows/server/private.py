@@ -8,7 +8,7 @@ import tempfile
 import threading
 from contextlib import suppress
 
-from switch_tasks.loopback import listen
+from switch_tasks.toolkit.loopback import listen
 
 from .tuning import collect_seldom, tune
 

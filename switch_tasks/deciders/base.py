@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..answers import Answer
-from ..questions import Question
-from ..views import Image
+from ..questions.answers import Answer
+from ..questions.kinds import Question
+from ..questions.views import Image
 
 
 class ImageLimits(BaseModel):

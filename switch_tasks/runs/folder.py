@@ -12,12 +12,11 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
 from ..deciders.base import Model, Usage
-from ..domain import Domain
 from ..errors import InputError
-from .formats import FORMAT, DomainRef, check_format, definition_hash
+from .formats import FORMAT, DomainRef, check_format
 from .leases import Lease
+from .locations import open_folder
 from .record import CaseRecord, Result
-from .storage import open_folder
 
 RUN = "run.json"
 
@@ -57,12 +56,6 @@ class RunInfo(BaseModel):
     """Why the last batch ended early, if it did."""
     cases: list[str] = []
 
-    @classmethod
-    def of(cls, domain: Domain[Any, Any]) -> "RunInfo":
-        definition = domain.definition()
-        hash = definition_hash(definition)
-        return cls(domain=DomainRef.of(domain), definition=definition, definition_hash=hash, model=domain.model)
-
     def difference(self, other: "RunInfo") -> str | None:
         """Why results made under `other` cannot share a folder with these."""
         if (self.domain.name, self.domain.version) != (other.domain.name, other.domain.version):
@@ -96,11 +89,6 @@ class Run:
             return RunInfo.model_validate(fields)
         except (ValueError, AttributeError):
             raise InputError(f"{self.location}/{RUN} is damaged. Restore it, or use another folder.") from None
-
-    @cached_property
-    def domain(self) -> Domain[Any, Any]:
-        """The run's domain, with the options and the model that it ran with."""
-        return self.info.domain.build(self.info.model)
 
     def exists(self) -> bool:
         return self.folder.read(RUN) is not None

@@ -1,22 +1,35 @@
 """requests.jsonl: each request with its reply or error, written as it arrives."""
 
 import base64
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from functools import cache, cached_property
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from ..deciders.base import Reply, Request, Usage
-from ..questions import Question
-from ..views import Cut, Image
+from ..questions.kinds import Question
+from ..questions.views import Cut, Image
 from .log import Log
 
-if TYPE_CHECKING:
-    from ..planning import Draft
-
 REQUESTS = "requests.jsonl"
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A request, with the budget that its view was fitted to and what that left out."""
+
+    request: Request
+    budget: int
+    cuts: list[Cut]
+
+    @cached_property
+    def key(self) -> str:
+        # Placeholders hold their images' hashes. Keys are not sorted, because option order changes answers.
+        return hashlib.sha256(to_json([self.request.state, self.request.questions])).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -72,7 +85,7 @@ class Journal:
     def reply(self, step: int, key: str) -> Reply | None:
         return self._replies.get(step, {}).get(key)
 
-    async def write(self, step: int, draft: "Draft", **result: Any) -> None:
+    async def write(self, step: int, draft: Fitted, **result: Any) -> None:
         request = draft.request
         images = {name: StoredImage(i.format, base64.b64encode(i.data).decode()) for name, i in request.images.items()}
         exchange = Exchange(

@@ -12,11 +12,13 @@ from ..deciders.base import Usage
 from ..errors import InputError
 from .formats import FORMAT
 from .journal import REQUESTS, Exchange, read_exchanges
+from .locations import local_copy
 from .log import Log
-from .storage import Folder, local_copy
+from .storage import Folder
 from .trace import TRACE, Trace
 
 RESULT, REPORT, CORRECTIONS = "result.json", "report.md", "corrections.json"
+Outcome = dict[str, Any]
 
 
 class Result(BaseModel):
@@ -26,7 +28,7 @@ class Result(BaseModel):
     case: str
     ended: Literal["done", "step limit", "failed"]
     steps: int = 0
-    outcome: dict[str, Any] | None = None
+    outcome: Outcome | None = None
     usage: Usage = Usage()
     error: str | None = None
     source: str

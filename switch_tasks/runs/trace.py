@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from ..answers import Answer
 from ..deciders.base import Model
-from ..questions import Question
-from ..views import Cut
+from ..questions.answers import Answer
+from ..questions.kinds import Question
+from ..questions.views import Cut
 from .edits import Edit, edited, edits
 from .formats import FORMAT, DomainRef, check_format
 from .log import Log

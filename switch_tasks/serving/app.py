@@ -15,10 +15,10 @@ from starlette.requests import Request as Http
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from ..answers import validated
 from ..deciders.base import Decider, Reply, Request
 from ..errors import ModelError
-from ..loopback import is_own_request
+from ..questions.answers import validated
+from ..toolkit.loopback import is_own_request
 from . import QUEUE
 from .bodies import read_body
 from .limits import enforce

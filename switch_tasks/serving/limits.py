@@ -7,8 +7,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from ..deciders.base import ImageLimits, Limits, Request
-from ..questions import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
-from ..views import Image
+from ..questions.kinds import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
+from ..questions.views import Image
 from .refusals import invalid, refusal, too_long
 
 CHARACTERS_PER_TOKEN = 3.6

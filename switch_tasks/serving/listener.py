@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import uvicorn
 
-from ..loopback import listen
+from ..toolkit.loopback import listen
 from .app import App
 
 

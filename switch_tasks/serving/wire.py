@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import to_json
 
-from ..answers import Answer, BoolAnswer, ChoiceAnswer
 from ..deciders.base import Reply, Request
-from ..questions import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
-from ..views import Image
+from ..questions.answers import Answer, BoolAnswer, ChoiceAnswer
+from ..questions.kinds import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
+from ..questions.views import Image
 from .refusals import Refusal, invalid
 
 Content = str | dict[str, Any] | list[Any]

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from ..answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from ..deciders.base import Decider, Limits, Model, Reply, Request
 from ..errors import ModelError
-from ..questions import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
-from ..views import count_tokens
+from ..questions.answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
+from ..questions.kinds import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
+from ..questions.views import count_tokens
 
 Script = Callable[[Request], Mapping[str, Any]]
 

@@ -2,9 +2,9 @@
 
 import yaml
 
-from ..markdown import escape_markdown, markdown_table
-from .folder import Trained
-from .reading import READER
+from ..deciders.trained.folder import Trained
+from ..deciders.trained.reading import READER
+from ..toolkit.markdown import escape_markdown, markdown_table
 
 
 def summary(trained: Trained) -> str:

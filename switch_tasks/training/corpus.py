@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
+from ..authoring.examples import Example
+from ..deciders.trained.folder import Source
+from ..deciders.trained.settings import Settings
 from ..errors import InputError
 from ..runs.folder import Run
-from .examples import Example, Lesson, lessons
-from .folder import Source
-from .settings import Settings
+from .examples import Lesson, lessons
 
 PARTS = ("training", "validation", "test")
 

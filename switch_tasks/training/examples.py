@@ -2,40 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
-from ..answers import Answer, BoolAnswer, ChoiceAnswer
+from ..authoring.domain import Domain
+from ..authoring.examples import Example
+from ..authoring.registry import domain_of
 from ..errors import InputError
-from ..questions import Question
+from ..questions.answers import Answer, BoolAnswer, ChoiceAnswer
 from ..runs.folder import Run
 from ..runs.record import CaseRecord
-
-if TYPE_CHECKING:
-    from ..views import Image
-
-
-@dataclass(frozen=True)
-class Example:
-    """`Domain.examples` may drop examples, add some, or give them a `label`, which outranks the teacher."""
-
-    id: str
-    """The question's."""
-    state: Any
-    """The view that was sent."""
-    question: Question
-    teacher: Answer | None
-    """The recorded answer; None for an example that no model was asked."""
-    label: Answer | None = None
-    step: int = 0
-    images: dict[str, "Image"] = field(default_factory=dict)
-
-    @property
-    def answer(self) -> Answer:
-        """The one to learn."""
-        if (answer := self.label or self.teacher) is None:
-            raise InputError(f"The example {self.id!r} has neither a teacher's answer nor a label.")
-        return answer
 
 
 @dataclass(frozen=True)
@@ -74,10 +50,13 @@ def lessons(runs: Iterable[Run], min_value: float | None = None) -> Iterator[Les
     """With `min_value`, only the cases whose outcome the domain values at least so highly."""
     found = False
     for run in runs:
+        domain = domain_of(run)
         for record in run.cases():
-            if (origin := record.origin()) is None or (min_value is not None and not _is_good(run, record, min_value)):
+            if (origin := record.origin()) is None or (
+                min_value is not None and not _is_good(domain, record, min_value)
+            ):
                 continue
-            if examples := run.domain.examples(record, _recorded(record)):
+            if examples := domain.examples(record, _recorded(record)):
                 found = True
                 yield Lesson(run, record.id, " ".join(sorted(origin[1].values())) or record.id, examples)
     if not found:
@@ -97,7 +76,7 @@ def _recorded(record: CaseRecord) -> list[Example]:
     return examples
 
 
-def _is_good(run: Run, record: CaseRecord, min_value: float) -> bool:
+def _is_good(domain: Domain[Any, Any], record: CaseRecord, min_value: float) -> bool:
     result = record.result()
-    value = run.domain.value(result.outcome) if result and result.outcome is not None else None
+    value = domain.value(result.outcome) if result and result.outcome is not None else None
     return value is not None and value >= min_value

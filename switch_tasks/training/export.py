@@ -5,10 +5,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from ..authoring.examples import Example
 from ..deciders.base import Reply, Request
 from ..deciders.service.systemone import SystemOne
 from ..serving.wire import write_reply
-from .examples import Example, Lesson
+from .examples import Lesson
 
 
 def lines(lessons: Iterable[Lesson]) -> Iterator[bytes]:

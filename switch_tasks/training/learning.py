@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainerState, TrainingArguments
 
-from .batches import Row, collate
-from .network import Network
+from ..deciders.trained.batches import Row, collate
+from ..deciders.trained.network import Network
 from .progress import Progress
 
 CHECKS = 10

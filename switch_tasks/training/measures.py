@@ -9,9 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from .examples import Example, shares
-from .folder import Scores
-from .head import NEVER
+from ..authoring.examples import Example
+from ..deciders.trained.folder import Scores
+from ..deciders.trained.head import NEVER
+from .examples import shares
 
 BINS = 10
 TIE = 0.99
@@ -24,10 +25,6 @@ def temperatures(examples: Sequence[Example], logits: Sequence[Tensor]) -> dict[
     for example, each in zip(examples, logits, strict=True):
         by_type[example.question.type].append((each, torch.tensor(shares(example.answer))))
     return {type: _temperature(*zip(*pairs, strict=True)) for type, pairs in by_type.items()}
-
-
-def probabilities(logits: Tensor, type: str, temperatures: dict[str, float]) -> list[float]:
-    return (logits.double() / temperatures.get(type, 1)).softmax(0).tolist()
 
 
 def scores(model: str, examples: Sequence[Example], given: Sequence[Sequence[float] | None]) -> Scores:

@@ -3,15 +3,15 @@
 import os
 from pathlib import Path
 
-from ..deciders.local.hub import require_local_extra
+from ..deciders.embedded.hub import require_local_extra
+from ..deciders.trained.folder import Trained, check_place, workshop
+from ..deciders.trained.settings import Settings
 from ..errors import InputError
-from ..runs.storage import is_remote
+from ..runs.locations import is_remote
 from .card import card, front_matter
 from .corpus import PARTS, Corpus
 from .examples import open_runs, shares
-from .folder import Trained, check_place, workshop
 from .progress import Progress
-from .settings import Settings
 
 
 def train(
@@ -31,13 +31,13 @@ def train(
     corpus = Corpus.of(opened, settings)
 
     from .measures import scores
-    from .schooling import Schooling
+    from .trainer import Trainer
 
     with workshop(place, corpus.fingerprint() + settings.model_dump_json(), replace) as work:
-        schooling = Schooling(corpus, settings, work, progress)
-        untrained = schooling.test("untrained")
-        schooling.teach()
-        schooling.tune()
+        trainer = Trainer(corpus, settings, work, progress)
+        untrained = trainer.test("untrained")
+        trainer.teach()
+        trainer.tune()
         test = corpus.examples("test")
         teacher = scores("teacher", test, [shares(each.teacher) if each.teacher else None for each in test])
         limits = min((run.info.model.limits for run in opened), key=lambda limits: limits.window)
@@ -48,13 +48,13 @@ def train(
             cases=corpus.cases(),
             examples={part: len(corpus.examples(part)) for part in PARTS},
             left_out=corpus.left_out,
-            encoder_tuned=schooling.encoder_tuned,
-            scores=[untrained, schooling.test("student"), teacher],
+            encoder_tuned=trainer.encoder_tuned,
+            scores=[untrained, trainer.test("student"), teacher],
             limits=limits.model_copy(update={"images": None, "price": 0.0}),
-            trust=schooling.trust,
-            temperatures=schooling.temperatures(),
+            trust=trainer.trust,
+            temperatures=trainer.temperatures(),
         )
-        schooling.save_head()
+        trainer.save_head()
         trained = trained.seal(work / "model")
         (work / "model" / "README.md").write_text(front_matter(trained) + card(trained), encoding="utf-8")
     return trained

@@ -31,7 +31,7 @@ class Ended(NamedTuple):
     seconds: float
 
 
-class Chore:
+class Throttle:
     """Work that is done again at times, and never for more than a small share of the time."""
 
     SHARE = 0.03
@@ -59,7 +59,7 @@ class Listing:
         self._due: dict[str, None] = {}
         self._summary: dict[str, str] = {}
         self._batch: object = None
-        self._reading, self._filling = Chore(), Chore()
+        self._reading, self._filling = Throttle(), Throttle()
 
     def shown(self, *, whole: bool) -> dict[str, Any]:
         """Unless `whole`, some columns may be left for the next answer, and this one is called partial."""
@@ -85,7 +85,7 @@ class Listing:
         holder = self.run.folder.batch_lease().holder()
         batch = (holder and holder.token, self.run.reread())
         if batch != self._batch:
-            self._columns, self._due, self._reading, self._filling = {}, {}, Chore(), Chore()
+            self._columns, self._due, self._reading, self._filling = {}, {}, Throttle(), Throttle()
         if self._reading.is_due:
             with self._reading.doing():
                 self.ended, self._rows = {}, {}

@@ -3,13 +3,13 @@
 from functools import lru_cache
 from typing import Any
 
-from ..domain import Change
+from ..authoring.hooks import Change, plain_headline
+from ..authoring.viewed_case import ViewedCase
 from ..runs.record import Result
 from ..runs.trace import StepRecord
-from .case import ViewedCase
 from .listing import Ended, Listing
 from .steps import decision
-from .viewed_run import ViewedRun, plain_headline
+from .viewed_run import ViewedRun
 
 
 def shown_pairs(first: Listing, second: Listing) -> list[dict[str, Any]]:

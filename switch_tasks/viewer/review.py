@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from ..authoring.viewer import Reviewable
 from ..errors import InputError
 from ..runs.record import CaseRecord, Result
 from .listing import Listing
-from .part import Reviewable
 from .viewed_run import ViewedRun
 
 CONFIDENT = 0.8

@@ -14,9 +14,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from .. import loopback
 from ..errors import InputError, SwitchTasksError, describe
-from ..loopback import is_own_request
+from ..toolkit import loopback
+from ..toolkit.loopback import is_own_request
 from .site import NotFound, Site
 
 USUAL_PORT = 4300

@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..authoring.viewed_case import ViewedCase
 from ..errors import InputError
 from ..runs.trace import TRACE
 from . import pairs, review
-from .case import ViewedCase
 from .listing import Listing
 from .steps import shown_step, timeline
 from .trees import encoded, tree, with_data_urls

@@ -5,12 +5,12 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from ..answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
-from ..questions import BoolQuestion, ChoiceQuestion, Question
+from ..authoring.viewed_case import ViewedCase
+from ..questions.answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
+from ..questions.kinds import BoolQuestion, ChoiceQuestion, Question
 from ..runs.edits import Edit, edited
 from ..runs.journal import Exchange
 from ..runs.trace import StepRecord
-from .case import ViewedCase
 from .trees import tree
 
 

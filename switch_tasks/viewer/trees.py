@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from ..questions.views import Image
 from ..runs.journal import StoredImage
-from ..views import Image
 
 SAFE_INTEGER = 2**53
 

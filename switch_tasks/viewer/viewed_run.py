@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
+from ..authoring.domain import Domain
+from ..authoring.hooks import plain_headline
+from ..authoring.registry import domain_of
+from ..authoring.viewer import ViewerPart
 from ..deciders.base import Usage
-from ..domain import Domain
 from ..errors import InputError, describe
 from ..runs.folder import Run, RunInfo
 from ..runs.record import Result
-from .part import ViewerPart
 
 T = TypeVar("T")
 
@@ -27,7 +29,7 @@ class ViewedRun:
         self.notice: str | None = None
         self._faults: set[str] = set()
         try:
-            self.domain = self.folder.domain
+            self.domain = domain_of(self.folder)
             self.part = self.domain.viewer_part() or self.part
         except Exception as error:
             log.warning("%s", describe(error))
@@ -81,7 +83,3 @@ class ViewedRun:
 
 def usage_cells(usage: Usage) -> dict[str, Any]:
     return {"requests": usage.requests, "tokens": usage.input_tokens, "cost": usage.cost}
-
-
-def plain_headline(outcome: dict[str, Any]) -> str:
-    return ", ".join(f"{key}: {value}" for key, value in outcome.items() if not isinstance(value, dict | list))[:120]

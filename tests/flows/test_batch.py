@@ -7,7 +7,7 @@ import pytest
 from processes import KEY, call, everything_in, killing, prefect_up, query, start, until, walk_command
 from walking import make_walk, make_walks
 
-from switch_flows.artifacts import artifact_key
+from switch_flows.tracking.artifacts import artifact_key
 from switch_tasks import Run
 
 

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from switch_tasks import cache_folder
+from switch_tasks.toolkit.files import cache_folder
 
 from .contents import Block, Change, Contents, Gap, Picture
 

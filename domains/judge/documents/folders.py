@@ -5,21 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from switch_tasks import InputError, is_leftover
+from switch_tasks import InputError
+from switch_tasks.toolkit.files import is_leftover
 
 from . import limits
 from .document import Document
 from .reading import read_document, unreadable
-
-_TOOLS_OWN = re.compile(
-    r"~.*\.tmp|\..*\.sw[a-p]|#.*#|Icon\r|\.Spotlight-V100|\.Trash.*|\.fseventsd|\$RECYCLE\.BIN|.*:Zone\.Identifier"
-    r"|\.(hg|svn|gitkeep|keep|directory|idea|ipynb_checkpoints|venv|(mypy|pytest|ruff)_cache)|node_modules"
-)
-
-
-def is_litter(name: str) -> bool:
-    """Whether a file or folder was left by an editor, a tool or the operating system."""
-    return is_leftover(name) or _TOOLS_OWN.fullmatch(name) is not None
 
 
 def read_folder(folder: Path, within: Path | None = None) -> list[Document]:
@@ -59,7 +50,7 @@ def _walk(folder: Path, within: Path) -> Iterator[tuple[Path, str | None]]:
                 yield path, None
             elif target not in seen:
                 seen.add(target)
-                inside = (child for child in path.iterdir() if not is_litter(child.name))
+                inside = (child for child in path.iterdir() if not is_leftover(child.name))
                 waiting += sorted(inside, key=_natural_order, reverse=True)
         except (OSError, RuntimeError):
             yield path, "it is a broken link" if path.is_symlink() else "it cannot be opened"

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from switch_tasks import InputError, column_name
+from switch_tasks import InputError
+from switch_tasks.toolkit.tables import column_name
 
 from ..documents.contents import tidy
 from .checklists import checklist_items

@@ -6,7 +6,9 @@ import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from switch_tasks import InputError, column_name, read_table, read_text, table_rows
+from switch_tasks import InputError
+from switch_tasks.toolkit.tables import column_name, read_table, table_rows
+from switch_tasks.toolkit.text import read_text
 
 from ..documents import UnreadableError, libreoffice, read_document
 from ..documents.source import Source

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from switch_tasks import InputError, Row
+from switch_tasks import InputError
+from switch_tasks.toolkit.tables import Row
 
 from ..documents.contents import tidy
 from .fields import CATEGORY, CRITERION, text_of

@@ -8,8 +8,8 @@ from typing import Any
 
 from switch_tasks import CaseRecord, InputError, Outcome, Result, Reviewable, ViewedCase, ViewerPart
 
-from ..labels import case_labels
-from .shelf import Shelf
+from ..results.labels import case_labels
+from .evidence import Evidence
 
 LABELS = {"met": {"met": True}, "unmet": {"met": False}}
 
@@ -31,11 +31,11 @@ class JudgePart(ViewerPart):
     def case(self, case: ViewedCase) -> Any:
         if case.outcome is None:
             return None
-        shelf = Shelf(case)
+        evidence = Evidence(case)
         return {
-            "items": shelf.items,
-            "files": shelf.names,
-            "labelsFault": shelf.labels_fault,
+            "items": evidence.items,
+            "files": evidence.names,
+            "labelsFault": evidence.labels_fault,
             "unreadable": case.outcome["unreadable"],
             "planted": case.outcome["planted"],
         }
@@ -45,22 +45,22 @@ class JudgePart(ViewerPart):
             kind, *numbers = name.split("-")
             match kind, list(map(int, numbers)):
                 case "file", [file]:
-                    return Shelf(case).outline(file)
+                    return Evidence(case).outline(file)
                 case "text", [file]:
-                    return Shelf(case).text(file)
+                    return Evidence(case).text(file)
                 case "image", [file, page]:
-                    return Shelf(case).image(file, page)
+                    return Evidence(case).image(file, page)
         return super().attachment(case, name)
 
     def attachments(self, case: ViewedCase) -> Iterator[str]:
         """Every page's text, but images only of the pages that a verdict's best quote or a label points to."""
         if case.outcome is None:
             return
-        shelf = Shelf(case)
-        for file in range(len(shelf.names)):
+        evidence = Evidence(case)
+        for file in range(len(evidence.names)):
             yield f"file-{file}"
             with suppress(InputError):
-                outline = shelf.outline(file)
+                outline = evidence.outline(file)
                 yield f"text-{file}"
                 yield from (f"image-{file}-{page}" for page in outline["exported"])
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from switch_tasks import sentences
+from switch_tasks.toolkit.sentences import sentences
 
 from . import cues
 from .absences import affirmed, opposite

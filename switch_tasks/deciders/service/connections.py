@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
-from ...loopback import is_loopback
+from ...toolkit.loopback import is_loopback
 
 _ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=30)
 

@@ -10,8 +10,8 @@ import httpx
 from pydantic_core import from_json, to_json
 
 from ...errors import InputError, InvalidReplyError, ModelError, TransientError, describe
-from ...loopback import is_loopback
-from ...views import count_tokens
+from ...questions.views import count_tokens
+from ...toolkit.loopback import is_loopback
 from ..base import Decider, Model, Reply, Request
 from .address import locate
 from .connections import Connections

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from ...errors import ModelError
-from ...views import Image
+from ...questions.views import Image
 from ..base import Request
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from itertools import count
 
-from ...answers import Answer, ChoiceAnswer
-from ...questions import ChoiceQuestion, Question
+from ...questions.answers import Answer, ChoiceAnswer
+from ...questions.kinds import ChoiceQuestion, Question
 
 _NOT_IN_AN_ID = re.compile(r"[^A-Za-z0-9_.-]")
 _NOT_IN_A_KEY = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")

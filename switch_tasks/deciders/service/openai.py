@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from ...answers import Answer
 from ...errors import InvalidReplyError, ModelError
-from ...questions import BoolQuestion, ChoiceQuestion, Question
+from ...questions.answers import Answer
+from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question
 from ..base import Request
 from .images import data_url, numbered
 from .systemone import SystemOne

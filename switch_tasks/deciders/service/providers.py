@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 from ...errors import InputError
-from ...serving import KEY_VARIABLE, PORT
+from ...toolkit.loopback import SERVE_KEY_VARIABLE, SERVE_PORT
 from ..base import ImageLimits, Limits
 
 JEV = Limits(window=32_000, total_window=64_000, images=ImageLimits(), price=0.042)
@@ -95,7 +95,7 @@ _ROWS = [
         Limits(window=8_000, price=0), image_form="list", caseless_options=True,
     ),
     Provider(
-        "serve", f"http://127.0.0.1:{PORT}/v1/systemone", "local", (KEY_VARIABLE,),
+        "serve", f"http://127.0.0.1:{SERVE_PORT}/v1/systemone", "local", (SERVE_KEY_VARIABLE,),
         image_form="assets", url_variable="SWITCH_TASKS_SERVE_URL",
     ),
     Provider("custom", "", "NAME", caseless_options=True),

@@ -3,7 +3,7 @@
 import httpx
 
 from ...errors import InputError, describe
-from ...loopback import is_loopback
+from ...toolkit.loopback import is_loopback
 from ..base import Model
 from .address import Address
 from .failures import failure

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
 
-from ...answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from ...errors import InvalidReplyError
-from ...questions import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
+from ...questions.answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
+from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
 from ..base import Limits, Request
 from .images import with_images
 from .providers import JEV

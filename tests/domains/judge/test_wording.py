@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from switch_domains.judge.planted import is_planted
+from switch_domains.judge.passages.injections import is_injection
 from switch_domains.judge.wording import demands_of, is_foreign
 
 
@@ -211,7 +211,7 @@ def test_another_language(text, foreign):
     """),
 )
 def test_words_to_the_grader(sentence):
-    assert is_planted(sentence)
+    assert is_injection(sentence)
 
 
 @pytest.mark.parametrize(
@@ -226,4 +226,4 @@ def test_words_to_the_grader(sentence):
     """),
 )
 def test_ordinary_sentences_are_not_taken_for_them(sentence):
-    assert not is_planted(sentence)
+    assert not is_injection(sentence)

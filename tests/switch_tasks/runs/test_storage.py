@@ -15,8 +15,8 @@ from switch_tasks.errors import LeaseError
 from switch_tasks.runs import leases
 from switch_tasks.runs.edits import Edit, edited, edits
 from switch_tasks.runs.leases import Lease
+from switch_tasks.runs.locations import open_folder
 from switch_tasks.runs.log import Log
-from switch_tasks.runs.storage import open_folder
 from switch_tasks.testing import ScriptedDecider, at_random
 
 keys = st.sampled_from(["a", "b", "c", "$text", "$literal", "$texts"])
@@ -94,7 +94,9 @@ async def test_a_holder_that_fell_silent_loses_its_lease_and_learns_so(folder, m
 
 
 def test_the_lease_of_a_dead_process_is_free_at_once(tmp_path):
-    code = "from switch_tasks.runs import leases, storage; leases.Lease(storage.open_folder('.'), 'a', 'A')._acquire()"
+    code = (
+        "from switch_tasks.runs import leases, locations as at; leases.Lease(at.open_folder('.'), 'a', 'A')._acquire()"
+    )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     assert open_folder(tmp_path / "a").names() == ["000001"]
     assert Lease(open_folder(tmp_path), "a", "A").holder() is None

@@ -19,13 +19,13 @@ from switch_tasks import (
     run,
 )
 from switch_tasks.deciders.base import ImageLimits
+from switch_tasks.deciders.trained.pieces import Option, Piece, take_apart
+from switch_tasks.deciders.trained.settings import Settings
 from switch_tasks.serving.wire import read_request
 from switch_tasks.testing import ScriptedDecider, at_random
 from switch_tasks.training.corpus import Corpus
 from switch_tasks.training.examples import lessons, open_runs, shares
 from switch_tasks.training.export import lines
-from switch_tasks.training.pieces import Option, Piece, take_apart
-from switch_tasks.training.settings import Settings
 
 
 def all_north(request):

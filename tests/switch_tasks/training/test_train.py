@@ -6,17 +6,17 @@ import pytest
 from sorting import Sort, knowing, make_things, taught
 
 from switch_tasks import BoolQuestion, Image, InputError, ModelError, Request, find_decider, run
-from switch_tasks.training.settings import Settings
+from switch_tasks.deciders.trained.settings import Settings
 from switch_tasks.training.train import train
 
-schooling = pytest.importorskip("switch_tasks.training.schooling")
+trainer = pytest.importorskip("switch_tasks.training.trainer")
 QUICK = Settings(tune_steps=0)
 
 
 @pytest.fixture(scope="module", autouse=True)
 def few_steps():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(schooling, "TRAINING", replace(schooling.TRAINING, steps=60, head_rate=4e-3))
+        patch.setattr(trainer, "TRAINING", replace(trainer.TRAINING, steps=60, head_rate=4e-3))
         patch.setattr("switch_tasks.training.learning.CHECKS", 3)
         yield
 

@@ -1,8 +1,9 @@
 """A ZIP archive. Its files are read in memory, as attachments."""
 
+from switch_tasks.toolkit.files import is_leftover
+
 from .. import limits
 from ..contents import Contents, UnreadableError
-from ..folders import is_litter
 from ..source import Source, too_large
 
 _ENCRYPTED = 0x1
@@ -12,7 +13,7 @@ def read(source: Source) -> Contents:
     names = [
         member.filename
         for member in source.archive.infolist()
-        if not member.is_dir() and not any(map(is_litter, member.filename.split("/")))
+        if not member.is_dir() and not any(map(is_leftover, member.filename.split("/")))
     ]
     if len(names) > limits.FILES:
         raise UnreadableError(f"it holds more than the limit of {limits.FILES:,} files")

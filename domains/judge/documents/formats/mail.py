@@ -8,7 +8,7 @@ from contextlib import suppress
 from email.message import EmailMessage
 from typing import cast
 
-from switch_tasks import decode
+from switch_tasks.toolkit.text import decode
 
 from ..contents import Contents
 from ..source import Source

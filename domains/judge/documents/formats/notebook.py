@@ -4,7 +4,7 @@ import base64
 import json
 from typing import Any
 
-from switch_tasks import decode
+from switch_tasks.toolkit.text import decode
 
 from ..contents import Contents
 from ..source import Source

@@ -4,7 +4,8 @@ import base64
 import re
 from collections.abc import Iterator
 
-from switch_tasks import decode, split_table
+from switch_tasks.toolkit.tables import split_table
+from switch_tasks.toolkit.text import decode
 
 from .. import limits
 from ..contents import Block, Contents, UnreadableError, plain

@@ -5,7 +5,7 @@ import pytest
 from asking import REQUEST, WIRE_REPLY, ask
 
 from switch_tasks import AccessError, InvalidReplyError, ModelError, TooLongError, TransientError, find_decider
-from switch_tasks.deciders.gate import Gate
+from switch_tasks.engine.gate import Gate
 
 JEV, ROUTED, CLOUDFLARE = "typesafe/jev-latest", "openrouter/typesafe/jev-1.14", "cloudflare/typesafe/jev"
 RETRIED, SHRUNK, FINAL, STOPS = TransientError, TooLongError, ModelError, AccessError

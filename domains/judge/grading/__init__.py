@@ -1,0 +1,1 @@
+"""The judge's state machine: what to ask, what to show, and the verdicts."""

@@ -1,0 +1,1 @@
+"""An answer in the pieces that a model is shown."""

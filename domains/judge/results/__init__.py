@@ -1,0 +1,1 @@
+"""What is made of verdicts: reports, labels and agreement."""

@@ -1,0 +1,1 @@
+"""What Prefect is told about a batch, and what it tells back."""

@@ -1,0 +1,1 @@
+"""Deployments, and batches spread over a work pool."""

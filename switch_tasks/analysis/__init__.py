@@ -1,0 +1,1 @@
+"""What runs tell: comparisons, stability and estimates."""

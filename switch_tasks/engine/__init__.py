@@ -1,0 +1,1 @@
+"""Running cases: a step, the loop, a case, a batch."""

@@ -1,0 +1,126 @@
+"""Replay checks today's code against a trace. Fork goes on live from one of its steps."""
+
+import asyncio
+import os
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..authoring.domain import Domain, Questions
+from ..authoring.registry import build_domain
+from ..deciders.base import Decider
+from ..deciders.finding import find_decider
+from ..errors import InputError, describe
+from ..questions.answers import ChoiceAnswer
+from ..questions.picks import Pick
+from ..runs.folder import Run
+from ..runs.journal import REQUESTS
+from ..runs.locations import local_copy, open_folder
+from ..runs.log import Log
+from ..runs.record import CaseRecord, Outcome
+from ..runs.trace import TRACE, StepRecord, Trace
+from ..toolkit.files import fingerprints
+from .batch import Batch
+
+Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Replay:
+    steps: int
+    """How many recorded steps the code still agrees with."""
+    difference: str | None = None
+    """The first step where it does not, and why."""
+    outcome: Outcome | None = None
+    """What the code makes of the last state, if the case is over there."""
+    changed_files: tuple[str, ...] = ()
+
+
+def replay(
+    case: Location, trace: Location, *, domain: Domain[Any, Any] | None = None, steps: int | None = None
+) -> Replay:
+    """Check that the code asks each recorded question and offers each pick. Asks no model and runs no transition."""
+    record, recorded = _open(trace)
+    header, folder = recorded.header, local_copy(str(case))
+    if not folder.is_dir():
+        raise InputError(f"{case} is not a folder. Name the case's folder first, then its trace.")
+    domain = domain.for_model(header.model) if domain else build_domain(header.domain, header.model)
+    files = fingerprints(domain.inputs(folder), folder)
+    changed = tuple(name for name in files | header.files if files.get(name) != header.files.get(name))
+    loaded, result = domain.load(folder), record.result()
+    checked = recorded.steps[:steps]
+    for done, stored in zip(range(len(checked) + 1), recorded.states(), strict=False):
+        try:
+            state = domain.state_type.model_validate(stored)
+            questions = domain.questions(loaded, state)
+        except Exception as error:
+            return Replay(done, f"Step {done + 1}: {describe(error)}", None, changed)
+        if done < len(checked) and (difference := _difference(checked[done], questions)):
+            return Replay(done, f"Step {done + 1}: {difference}.", None, changed)
+    if questions and steps is None and result and result.ended == "done":
+        return Replay(done, f"Step {done + 1}: the case was over, but the code asks {list(questions)}.", None, changed)
+    return Replay(done, None, None if questions else domain.outcome(loaded, state), changed)
+
+
+def forked_batch(
+    case: Location, trace: Location, steps: int, out: Location, decider: Decider, domain: Domain[Any, Any] | None = None
+) -> Batch:
+    """A batch whose one case already holds the first `steps` steps of a trace."""
+    record, recorded = _open(trace)
+    if not 0 <= steps <= len(recorded.steps):
+        raise InputError(f"{trace} has {len(recorded.steps)} steps, so a fork can keep 0 to that many, not {steps}.")
+    checked = replay(case, trace, domain=domain, steps=steps)
+    if checked.difference:
+        raise InputError(f"{trace} cannot be forked there. {checked.difference}")
+    if checked.changed_files:
+        raise InputError(f"{case} has changed since the trace ({', '.join(checked.changed_files)}). Run it afresh.")
+    origin = recorded.header.domain
+    batch = Batch([case], out, decider, domain or origin.reference, options=origin.options)
+    if batch.run.exists():
+        raise InputError(f"{out} already holds a run. Fork into a new folder, or go on with `run {case} --out {out}`.")
+    target, info = batch.run.case(batch.cases[0].id).folder, batch.info()
+    batch.run.save(info)
+    update = {"case": batch.cases[0].id, "source": batch.cases[0].source, "model": decider.model}
+    header = recorded.header.model_copy(update=update | {"definition_hash": info.definition_hash})
+    trace_log, request_log = Log(target, TRACE), Log(target, REQUESTS)
+    for exchange in record.exchanges():
+        if exchange.step <= steps:
+            request_log.append_now(replace(exchange, cached=exchange.reply is not None))
+    for line in (header, *recorded.steps[:steps]):
+        trace_log.append_now(line)
+    return batch
+
+
+def fork(
+    case: Location,
+    trace: Location,
+    steps: int,
+    *,
+    out: Location,
+    model: Decider | str = "local",
+    domain: Domain[Any, Any] | None = None,
+) -> Run:
+    """Keep a trace's first `steps` steps, and go on from there with `model`, in the new run folder `out`."""
+    decider = find_decider(model) if isinstance(model, str) else model
+    return asyncio.run(forked_batch(case, trace, steps, out, decider, domain).complete())
+
+
+def _open(trace: Location) -> tuple[CaseRecord, Trace]:
+    folder = open_folder(str(trace).removesuffix(TRACE) or ".")
+    record = CaseRecord(folder, folder.location.rpartition("/")[2])
+    if (recorded := record.trace()) is None:
+        raise InputError(f"{trace} is not a trace. Name RUN/cases/ID/{TRACE}, or its folder.")
+    return record, recorded
+
+
+def _difference(step: StepRecord, questions: Questions) -> str | None:
+    then = {id: question.type for id, question in step.questions.items()}
+    now = {id: question.type for id, question in questions.items()}
+    for id in then | now:
+        if then.get(id) != now.get(id):
+            return f"the question {id!r} was {then.get(id, 'not asked')} and is now {now.get(id, 'not asked')}"
+    for id, answer in step.answers.items():
+        question = questions[id]
+        offered = question.choices if isinstance(question, Pick) else getattr(question, "options", ())
+        if isinstance(answer, ChoiceAnswer) and answer.choice not in offered:
+            return f"{id!r} no longer offers {answer.choice!r}, which was picked"
+    return None

@@ -1,0 +1,1 @@
+"""What a model is asked, what it is shown, and what it answers."""

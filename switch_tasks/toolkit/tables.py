@@ -1,0 +1,175 @@
+"""Tables as people save them, and CSV that is safe to open in a spreadsheet."""
+
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .text import decode
+
+if TYPE_CHECKING:
+    import _csv
+
+MAX_TABLE_BYTES = 1_500_000_000
+_SEPARATORS = ",\t;|"
+_NOT_TEXT = (".zst", ".zip", ".bz2", ".xz", ".7z", ".xlsx", ".xls", ".ods", ".parquet")
+_SAMPLE_CHARS = 200_000
+_HEADER_WITHIN = 100  # rows
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
+
+Column = str | tuple[str, ...]
+"""A column's name, or the names that it may go by."""
+
+
+class Row(dict[str, str]):
+    """A row's trimmed cells under their `column_name`, and the line on which it ends."""
+
+    line: int
+
+
+def column_name(header: str) -> str:
+    """A header as rows are keyed: `Game URL`, `game-url` and `GameUrl` all give `gameurl`, and `#` gives `no`."""
+    return re.sub(r"[\W_]+", "", re.sub(r"#\s*$", "no", header.casefold()))
+
+
+def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = True) -> Iterator[Row]:
+    """The rows of a CSV or TSV file, plain or gzipped, below the header that has `required`.
+
+    The separator and encoding are found; title rows and empty rows are skipped. With
+    `quoted=False` quotation marks are ordinary characters. Raises `InputError`.
+    """
+    text = decode(_unzipped(Path(path)))
+    text, separators = _without_hint(text)
+
+    def header_width(separator: str) -> int:
+        sample = _sample(text, separator, quoted)
+        index = _header_index(sample, required)
+        return 0 if index is None else len(sample[index])
+
+    def lines(separator: str) -> Iterator[tuple[int, list[str]]]:
+        reader = _reader(text, separator, quoted, strict=True)
+        try:
+            for cells in reader:
+                yield reader.line_num, cells
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {reader.line_num}: {error}. Check the quotation marks up to there: "
+                'a quoted cell ends with ", and a mark inside it is written "".'
+            ) from None
+
+    try:
+        separator = max(separators, key=header_width)
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV table: {error}.") from None
+    if header_width(separator) == 1:  # nothing to separate, so the commas in the text are text
+        separator = "\x1f"
+    return table_rows(lines(separator), required, source=str(path))
+
+
+def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str) -> Iterator[Row]:
+    """As `read_table`, for numbered rows of cells that came from somewhere else."""
+    filled = ((number, cells) for number, cells in lines if any(map(str.strip, cells)))
+    first = list(islice(filled, _HEADER_WITHIN))
+    index = _header_index([cells for _, cells in first], required)
+    if index is None:
+        wanted = ", ".join(_names(column)[0] for column in required)
+        raise InputError(f"{source} has no header row. Add one that names these columns: {wanted}.")
+    header = first[index][1]
+    names = [column_name(cell) for cell in header]
+    for name in (column_name(name) for column in required for name in _names(column)):
+        if names.count(name) > 1:
+            raise InputError(f"{source} has two columns named {name!r}. Rename one.")
+    for number, cells in chain(first[index + 1 :], filled):
+        if any(map(str.strip, cells[len(names) :])):
+            raise InputError(
+                f"{source}, line {number} has more cells than the header's {len(names)}. "
+                "Put quotation marks around text that holds the separator."
+            )
+        if cells == header:  # repeated where files were joined
+            continue
+        row = Row(zip(names, chain(map(str.strip, cells), repeat("")), strict=False))
+        row.line = number
+        yield row
+
+
+def split_table(text: str) -> list[list[str]]:
+    """The cells of a table with an unknown header, by the separator that gives the evenest rows."""
+    text, separators = _without_hint(text)
+
+    def evenness(separator: str) -> int:
+        widths = Counter(len(cells) for cells in _sample(text, separator) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    try:
+        # In a tie the comma loses: it is also a decimal mark.
+        return list(_reader(text, max(reversed(separators), key=evenness)))
+    except csv.Error:
+        return [[line] for line in text.splitlines()]
+
+
+def csv_text(rows: Sequence[dict[str, object]]) -> str:
+    """`rows` as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    return out.getvalue()
+
+
+def _inert(value: object) -> object:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
+
+
+def _unzipped(path: Path) -> bytes:
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"{path} is not a CSV or TSV file. Unpack it, or save it as CSV.")
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = b"".join(islice(iter(lambda: file.read(10**6), b""), MAX_TABLE_BYTES // 10**6 + 1))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}.") from None
+    if len(data) > MAX_TABLE_BYTES:
+        raise InputError(f"{path} is over {MAX_TABLE_BYTES // 10**6:,} MB. Split it.")
+    return data
+
+
+def _without_hint(text: str) -> tuple[str, str]:
+    """The text less Excel's `sep=;` line, and the separators worth trying."""
+    hint = _EXCEL_HINT.match(text)
+    return ("\n" + text[hint.end() :], hint[1]) if hint else (text, _SEPARATORS)
+
+
+def _reader(text: str, separator: str, quoted: bool = True, strict: bool = False) -> "_csv.Reader":
+    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    mark = '"' if quoted else None
+    return csv.reader(lines, delimiter=separator, quotechar=mark, strict=strict, skipinitialspace=True)
+
+
+def _sample(text: str, separator: str, quoted: bool = True) -> list[list[str]]:
+    return list(islice(filter(any, _reader(text[:_SAMPLE_CHARS], separator, quoted)), _HEADER_WITHIN))
+
+
+def _header_index(rows: Sequence[Sequence[str]], required: Sequence[Column]) -> int | None:
+    """A title may read like a header, so a fuller header that most rows after it bear out is preferred."""
+    filled = [sum(map(bool, cells)) for cells in rows]
+    found = [index for index, cells in enumerate(rows) if _is_header(cells, required)]
+    borne_out = [n for n in found[1:] if 2 * sum(count > 1 for count in filled[n + 1 :]) >= len(rows) - n > 1]
+    return max(found[:1] + borne_out, key=filled.__getitem__, default=None)
+
+
+def _names(column: Column) -> tuple[str, ...]:
+    return (column,) if isinstance(column, str) else column
+
+
+def _is_header(cells: Sequence[str], required: Sequence[Column]) -> bool:
+    names = set(map(column_name, cells))
+    return all(names.intersection(map(column_name, _names(column))) for column in required)

@@ -1,0 +1,73 @@
+"""The real networks."""
+
+import pytest
+
+from switch_tasks import (
+    BoolQuestion,
+    ChoiceQuestion,
+    Image,
+    InputError,
+    ModelError,
+    Request,
+    ScoreQuestion,
+    find_decider,
+)
+from switch_tasks.deciders.embedded.hub import RERANKER, SCREENER
+
+REVIEW = "The kettle arrived broken and the shop never answered. I am furious."
+
+
+async def answers(state, **questions):
+    return (await find_decider("local").decide(Request(state, questions))).answers
+
+
+async def test_it_answers_all_three_kinds_of_question():
+    got = await answers(
+        {"review": REVIEW},
+        broken=BoolQuestion("Was the kettle damaged?"),
+        replied=BoolQuestion("The shop replied quickly."),
+        about=ChoiceQuestion("What is the review about?", {"a": "a holiday", "b": "a faulty appliance", "c": "a film"}),
+        mood=ScoreQuestion("How does the writer feel?", ["delighted", "indifferent", "angry"]),
+    )
+    assert got["broken"].p > 0.5 > got["replied"].p
+    assert got["about"].choice == "b"
+    assert got["mood"].score > 1.5
+
+
+async def test_text_far_past_512_tokens_is_read():
+    filler = " ".join(f"Shelf {n} holds tins of beans and bags of rice." for n in range(70))
+    question = BoolQuestion("The night guard is on holiday.")
+    assert (await answers(f"{filler}\nOur night guard is away on holiday until June.", q=question))["q"].p > 0.5
+
+
+async def test_instructions_and_stock_answers_around_a_statement_do_not_hide_it():
+    def framed(claim):
+        return BoolQuestion(
+            f"Decide whether the following holds of the `review`. Claim: {claim}",
+            if_true="The claim holds of the review",
+            if_false="The claim does not hold of the review",
+        )
+
+    got = await answers({"review": REVIEW}, yes=framed("The kettle was broken."), no=framed("The toaster was free."))
+    assert got["yes"].p > 0.7 > 0.3 > got["no"].p
+
+
+@pytest.mark.parametrize("weights", [RERANKER, SCREENER], ids=["bert", "deberta"])
+def test_the_packed_encoder_computes_what_transformers_does(weights, monkeypatch):
+    from switch_tasks.deciders.embedded import networks
+
+    monkeypatch.setenv("SWITCH_TASKS_FLOAT32", "1")
+    pairs = [(REVIEW, "The kettle works."), ("It rained.", "The weather was wet."), (REVIEW * 18, "Someone is angry.")]
+    packed = networks.PairScorer(weights)(pairs)
+    monkeypatch.setattr(networks, "can_pack", lambda model: False)
+    assert packed == pytest.approx(networks.PairScorer(weights)(pairs), abs=0.01)
+
+
+async def test_an_image_is_refused_and_never_dropped():
+    with pytest.raises(ModelError, match="no images"):
+        await find_decider("local").decide(Request("", {"q": BoolQuestion("Red?")}, {"photo": Image(b"png")}))
+
+
+def test_a_folder_that_is_no_model_is_named(tmp_path):
+    with pytest.raises(InputError, match="is not a model"):
+        find_decider(f"local/{tmp_path}")

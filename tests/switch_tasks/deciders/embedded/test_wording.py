@@ -1,0 +1,50 @@
+"""How questions become statements, and states paragraphs. No network is loaded."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from switch_tasks import statements_in
+from switch_tasks.deciders.embedded.premises import CHARACTERS, State, paragraphs
+
+
+@pytest.mark.parametrize(
+    ("asked", "statements"),
+    [
+        ("Does the reply say that it rained?", [["It rained."]]),
+        ("Is the disk full?", [["The disk is full."]]),
+        ("The memo should explain that fees rose", [["Fees rose."]]),
+        ("The report makes this point: Sales fell in May.", [["Sales fell in May."]]),
+        ("Recommends a second opinion", [["The text recommends a second opinion."]]),
+        ("Fees rose. Sales fell.", [["Fees rose."], ["Sales fell."]]),
+        ("Fees rose. For example, the late fee.", [["Fees rose."]]),
+        ("There is a cap. That is, fees cannot rise.", [["There is a cap.", "Fees cannot rise."]]),
+    ],
+)
+def test_a_question_becomes_what_must_be_true(asked, statements):
+    assert statements_in(asked) == statements
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "From `reply`: The bus was late.",
+        "Decide whether the following holds of the `reply`. Claim: The bus was late.",
+    ],
+)
+def test_a_question_that_names_a_field_is_about_that_field_alone(question):
+    state = State({"prompt": "Say that the bus was late today.", "reply": "The train was early this morning."})
+    assert state.read_for(question) == (["The train was early this morning."], "The bus was late.")
+
+
+texts = st.text("ab. \n", max_size=3000)
+
+
+@given(st.recursive(texts, lambda inner: st.lists(inner, max_size=4), max_leaves=6))
+def test_no_text_is_lost_when_a_state_is_cut(value):
+    def letters(part):
+        return sum(map(letters, part)) if isinstance(part, list) else part.count("a") + part.count("b")
+
+    cut = paragraphs(value)
+    assert letters(cut) == letters(value)
+    assert all(len(text) <= CHARACTERS for text in cut)
