@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -13,20 +13,17 @@ from switch_tasks import (
     Answers,
     Budget,
     CaseRecord,
-    Change,
-    Domain,
     Example,
     Model,
     Outcome,
     Questions,
-    Result,
     ViewerPart,
 )
-from switch_tasks.toolkit.files import files_below
 
 from .grading.state import Grading
+from .inputs.hooks import JudgeInputs
 from .judge_file import NAMES, JudgeFile, read_judge_file
-from .results import reports
+from .results.hooks import JudgeResults
 
 if TYPE_CHECKING:
     import click
@@ -44,14 +41,12 @@ class Options(BaseModel):
         return name if name is None or name in NAMES else str(Path(name).expanduser().resolve())
 
 
-class Judge(Domain["Case", Grading]):
+class Judge(JudgeInputs, JudgeResults):
     """Grades `answer/` against a rubric, reading only what each item needs."""
 
     name = "judge"
     state_type = Grading
-    case_files = ("task.md", "request.md", "rubric.*", "answer")
     options_type = Options
-    private_columns = ("quote",)
 
     def for_model(self, model: Model) -> Self:
         fitted = super().for_model(model)
@@ -66,19 +61,11 @@ class Judge(Domain["Case", Grading]):
     def definition(self) -> dict[str, Any]:
         return self.judge_file.model_dump(mode="json")
 
-    def inputs(self, folder: Path) -> Iterable[Path]:
-        return (path for path in files_below(folder) if path != folder / "labels.json")
-
-    def validate(self, folder: Path) -> None:
-        from .inputs.folder import rubric_path
-        from .rubric import read_rubric
-
-        read_rubric(rubric_path(folder))
-
     def load(self, folder: Path) -> Case:
         from .grading.case import Case
+        from .inputs.folder import read_case
 
-        return Case(folder, self.judge_file, self.model.limits)
+        return Case(read_case(folder), self.judge_file, self.model.limits)
 
     async def start(self, case: Case) -> Grading:
         from .grading.transitions import start
@@ -109,24 +96,6 @@ class Judge(Domain["Case", Grading]):
         from .grading.plan import Plan
 
         return Plan.of(case, state).name
-
-    def rows(self, outcome: Outcome) -> list[dict[str, Any]]:
-        return reports.rows(outcome)
-
-    def headline(self, outcome: Outcome) -> str:
-        return reports.headline(outcome)
-
-    def report(self, case: Case, state: Grading, outcome: Outcome, *, evidence: bool) -> str:
-        return reports.report(outcome, evidence=evidence)
-
-    def summary(self, results: Iterable[Result]) -> dict[str, str]:
-        return reports.summary(result.outcome for result in results if result.outcome)
-
-    def value(self, outcome: Outcome) -> float:
-        return float(outcome["score"])
-
-    def changes(self, before: Outcome, after: Outcome) -> list[Change]:
-        return reports.changes(before, after)
 
     def viewer_part(self) -> ViewerPart:
         from .viewer import JudgePart

@@ -1,4 +1,4 @@
-"""A domain turns one kind of case into a state machine. Five methods are required; `hooks` has the rest."""
+"""A domain turns one kind of case into a state machine. Five methods are required; the rest are hooks."""
 
 import copy
 import inspect
@@ -17,13 +17,14 @@ from ..questions.picks import Pick
 from ..questions.views import Budget
 from ..runs.record import Outcome
 from ..toolkit.validation import first_fault
-from .hooks import CaseHooks, CaseT, ReportHooks, StateT, ToolHooks
+from .hooks import CaseT, ReportHooks, StateT, ToolHooks
+from .inputs import InputHooks
 
 T = TypeVar("T")
 Questions = Mapping[str, Question | Pick]
 
 
-class Domain(CaseHooks, ReportHooks[CaseT, StateT], ToolHooks, ABC):
+class Domain(InputHooks, ReportHooks[CaseT, StateT], ToolHooks, ABC):
     name: ClassVar[str]
     version: ClassVar[str] = "1"
     """Raise it when old traces can no longer be resumed."""

@@ -1,15 +1,12 @@
-"""A domain's optional hooks, by what they are for. `Domain` inherits them all."""
+"""A domain's optional hooks for what is made of its outcomes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
 from ..runs.record import CaseRecord, Outcome, Result
-from ..toolkit.files import files_below
 from ..toolkit.markdown import markdown_table
 from .examples import Example
 from .viewer import ViewerPart
@@ -28,25 +25,6 @@ class Change:
     what: str
     before: str
     after: str
-
-
-class CaseHooks:
-    """Finding cases, and telling when one has changed."""
-
-    case_files: ClassVar[Sequence[str]] = ("case.*",)
-    """Lower-case patterns. A folder that holds any of them is a case."""
-
-    @classmethod
-    def recognises(cls, names: Iterable[str]) -> bool:
-        """Whether a folder with these entries is one of this domain's cases."""
-        return any(fnmatchcase(name.lower(), pattern) for name in names for pattern in cls.case_files)
-
-    def inputs(self, folder: Path) -> Iterable[Path]:
-        """The files whose change makes a stored result stale."""
-        return files_below(folder)
-
-    def validate(self, folder: Path) -> None:
-        """A quick look at a case before any model is asked. Raise InputError if it cannot run."""
 
 
 class ReportHooks(Generic[CaseT, StateT]):
@@ -79,6 +57,17 @@ class ReportHooks(Generic[CaseT, StateT]):
     def value(self, outcome: Outcome) -> float | None:
         """How good an outcome is, about 0 to 1. Comparisons, regression alerts and training use it."""
         return None
+
+    def corrected(self, outcome: Outcome, corrections: Mapping[str, Any]) -> Outcome:
+        """A copy in which reviewers' labels, by item, stand in place of the model's and are marked as a person's."""
+        return outcome
+
+    def reviewed(self, record: CaseRecord) -> Result | None:
+        """A case's result with its corrections applied, which is what reports count. Not a hook."""
+        result = record.result()
+        if result is None or result.outcome is None or not (corrections := record.corrections()):
+            return result
+        return result.model_copy(update={"outcome": self.corrected(result.outcome, corrections)})
 
     def changes(self, before: Outcome, after: Outcome) -> list[Change]:
         """What differs between two outcomes of one case."""

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -55,6 +56,8 @@ class RunInfo(BaseModel):
     stopped: str | None = None
     """Why the last batch ended early, if it did."""
     cases: list[str] = []
+    candidates: dict[str, str] = {}
+    """Each candidate's name, by the start of its cases' ids."""
 
     def difference(self, other: "RunInfo") -> str | None:
         """Why results made under `other` cannot share a folder with these."""
@@ -70,6 +73,15 @@ class RunInfo(BaseModel):
             keys = [k for k in self.definition | other.definition if self.definition.get(k) != other.definition.get(k)]
             return f"another definition (it differs in: {', '.join(keys) or 'order'})"
         return None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Whose answer a case holds, and to what. Candidates and repeats share a `task`."""
+
+    candidate: str | None
+    task: str
+    repeat: int
 
 
 class Run:
@@ -96,6 +108,7 @@ class Run:
     def save(self, info: RunInfo) -> None:
         self.folder.write(RUN, info.model_dump_json(indent=2).encode())
         self.info = info
+        vars(self).pop("_ids", None)
 
     def case(self, id: str) -> CaseRecord:
         return CaseRecord(self.folder / "cases" / id, id)
@@ -103,6 +116,19 @@ class Run:
     def cases(self) -> list[CaseRecord]:
         """Every case of the run, started or not."""
         return [self.case(id) for id in self.info.cases]
+
+    def entry(self, id: str) -> Entry:
+        """Known for every case, started or not."""
+        base, _, number = id.rpartition("~")
+        is_repeat = number.isdecimal() and int(number) > 1 and base in self._ids
+        case, repeat = (base, int(number)) if is_repeat else (id, 1)
+        prefix, _, task = case.partition("__")
+        candidate = self.info.candidates.get(prefix) if task else None
+        return Entry(candidate, task if candidate else case, repeat)
+
+    @cached_property
+    def _ids(self) -> frozenset[str]:
+        return frozenset(self.info.cases)
 
     def results(self) -> Iterator[Result]:
         """Those of the cases that have ended, failures included."""

@@ -17,7 +17,7 @@ from .log import Log
 from .storage import Folder
 from .trace import TRACE, Trace
 
-RESULT, REPORT, CORRECTIONS = "result.json", "report.md", "corrections.json"
+RESULT, REPORT, CORRECTIONS, ROW = "result.json", "report.md", "corrections.json", "row.json"
 Outcome = dict[str, Any]
 
 
@@ -35,6 +35,10 @@ class Result(BaseModel):
     files: dict[str, str] = {}
     """The hash of each input file."""
     repeat: int = 1
+    tags: list[str] = []
+    """Those of a dataset's row."""
+    missing: bool = False
+    """Whether it failed because its candidate gave no answer to its task."""
     model_versions: list[str] = []
     seconds: float = 0.0
 
@@ -69,6 +73,11 @@ class CaseRecord:
             return result.source, result.files
         header = next(Log(self.folder, TRACE).read(), None)
         return (header["source"], header["files"]) if header else None
+
+    def row(self) -> dict[str, Any] | None:
+        """The dataset's row that this case is, as the domain read it; None for a case folder."""
+        stored = self.folder.read(ROW)
+        return dict(from_json(stored)["row"]) if stored else None
 
     def case_folder(self) -> Path:
         """The case's own files, which the run folder does not hold."""

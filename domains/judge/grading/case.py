@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 from switch_tasks import Image, Limits
 
 from ..documents import Block
-from ..inputs.folder import read_documents, read_task, rubric_path
+from ..inputs.materials import Materials
 from ..judge_file import JudgeFile
 from ..passages import facts
 from ..passages.excerpts import Excerpt, Kind
 from ..passages.inventory import Inventory
-from ..rubric import read_rubric
 from ..search.index import Index
 from ..search.sources import Sources
 from ..wording import is_foreign
@@ -27,14 +25,14 @@ LANGUAGE_SAMPLE = 40
 class Case:
     """Loading blocks: it reads files, and may run OCR or LibreOffice."""
 
-    def __init__(self, folder: Path, judge: JudgeFile, limits: Limits) -> None:
+    def __init__(self, materials: Materials, judge: JudgeFile, limits: Limits) -> None:
         self.judge, self.limits = judge, limits
         self.sees = limits.images is not None and "look" in judge.choices
-        self.rubric, self.task = read_rubric(rubric_path(folder)), read_task(folder)
-        self.documents = read_documents(folder, "answer")
+        self.rubric, self.task = materials.rubric, str(materials.task)
+        self.documents = list(materials.answer)
         self.criteria = [criterion_of(n, item, self.documents, judge) for n, item in enumerate(self.rubric.items, 1)]
         needed = {name for each in self.criteria for name in each.demands.needs}.intersection(judge.choices)
-        self.source_documents = read_documents(folder, "documents") if needed & {"sources", "compare"} else []
+        self.source_documents = list(materials.sources()) if needed & {"sources", "compare"} else []
         self.inventory = self._inventory(needed)
         self.parts = self.inventory.parts
         texts = {id: f"{part.heading} {part.header} {part.text}" for id, part in self._parts_of("text").items()}

@@ -1,12 +1,20 @@
 """What a case folder holds, under names in any letter case."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from switch_tasks import InputError
 from switch_tasks.toolkit.text import read_text
 
 from ..documents import Document, read_folder
+from ..rubric import read_rubric
+from .materials import Materials
+
+
+def read_case(folder: Path) -> Materials:
+    rubric, sources = read_rubric(rubric_path(folder)), partial(read_documents, folder, "documents")
+    return Materials(rubric, read_task(folder), read_documents(folder, "answer"), sources=sources)
 
 
 def rubric_path(folder: Path) -> Path:

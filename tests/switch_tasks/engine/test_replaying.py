@@ -1,7 +1,7 @@
 import pytest
 from walking import Walk, make_walk
 
-from switch_tasks import BoolQuestion, Choice, InputError, fork, picking, replay, run
+from switch_tasks import BoolQuestion, Choice, InputError, domain_of, fork, picking, replay, run
 from switch_tasks.analysis.stability import stability
 from switch_tasks.testing import ScriptedDecider
 
@@ -66,5 +66,5 @@ def test_a_fork_is_refused_past_the_end_into_a_used_folder_or_of_a_changed_case(
 def test_repeats_report_how_many_agree(tmp_path):
     decider = ScriptedDecider({"way": way} for way in ["left", "right", "left"])
     finished = run(make_walk(tmp_path / "a", 1), out=tmp_path / "run", model=decider, domain=Walk, repeats=3)
-    (case,) = stability(finished.results(), finished.domain)
+    (case,) = stability(finished.results(), domain_of(finished))
     assert (case.id, case.repeats, case.agreeing, case.varying) == ("a", 3, 2, ["outcome"])

@@ -1,0 +1,30 @@
+"""How the judge's outcomes are shown and compared."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from switch_tasks import Change, Domain, Outcome, Result
+
+from . import reports
+
+
+class JudgeResults(Domain[Any, Any]):
+    private_columns = ("quote",)
+
+    def rows(self, outcome: Outcome) -> list[dict[str, Any]]:
+        return reports.rows(outcome)
+
+    def headline(self, outcome: Outcome) -> str:
+        return reports.headline(outcome)
+
+    def report(self, case: Any, state: Any, outcome: Outcome, *, evidence: bool) -> str:
+        return reports.report(outcome, evidence=evidence)
+
+    def summary(self, results: Iterable[Result]) -> dict[str, str]:
+        return reports.summary(result.outcome for result in results if result.outcome)
+
+    def value(self, outcome: Outcome) -> float:
+        return float(outcome["score"])
+
+    def changes(self, before: Outcome, after: Outcome) -> list[Change]:
+        return reports.changes(before, after)
