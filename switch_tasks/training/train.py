@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ..deciders.embedded.hub import require_local_extra
+from ..deciders.embedded.hub import require_extra
 from ..deciders.trained.folder import Trained, check_place, workshop
 from ..deciders.trained.settings import Settings
 from ..errors import InputError
@@ -25,7 +25,7 @@ def train(
     if is_remote(str(out)):
         raise InputError(f"A model is written to a disk, not to {out}. Choose a folder, and copy it afterwards.")
     settings, place = settings or Settings(), Path(out).expanduser().resolve()
-    require_local_extra("Training")
+    require_extra("train", "Training")
     check_place(place, replace)
     opened = open_runs(runs)
     corpus = Corpus.of(opened, settings)

@@ -16,13 +16,13 @@ from transformers import set_seed
 
 from ..authoring.examples import Example
 from ..deciders.embedded.hub import Weights
-from ..deciders.embedded.networks import Embedder, Vector
 from ..deciders.embedded.premises import State
+from ..deciders.embedded.runtime.networks import Embedder, Vector, tokenizer_of
 from ..deciders.trained.batches import Texts
 from ..deciders.trained.encoder import Encoder
 from ..deciders.trained.folder import Scores
 from ..deciders.trained.head import HEAD_FILE, YES, Head, probabilities
-from ..deciders.trained.network import Network, whole_tokenizer
+from ..deciders.trained.network import Network
 from ..deciders.trained.reading import Reading, Trust, first_odds, fitted_trust, reading
 from ..deciders.trained.settings import Settings
 from .corpus import PARTS, Corpus
@@ -50,7 +50,7 @@ class Trainer:
         set_seed(settings.seed)
         self._encoder = Encoder(settings.base)
         self._encoder.save(work / "model")
-        self._texts, self._tokenizer = texts.all(), whole_tokenizer(work / "model")
+        self._texts, self._tokenizer = texts.all(), tokenizer_of(work / "model")
         self._network = self._frozen(Head(self._encoder.model.config.hidden_size), work / "model", "Encoding")
         self._readings = self._read()
         self.encoder_tuned = False

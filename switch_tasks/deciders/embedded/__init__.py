@@ -1,4 +1,4 @@
-"""The embedded model. Importing this loads neither torch nor numpy."""
+"""The embedded model. Importing this loads no runtime, nor numpy."""
 
 from .decider import LocalDecider
 from .hub import has_local_extra

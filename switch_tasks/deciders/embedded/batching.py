@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 In = TypeVar("In", bound=Hashable)
 Out = TypeVar("Out")
 
-# One thread for every network: torch spreads each batch over the cores by itself.
+# One thread for every network: the runtime spreads each batch over the cores by itself.
 _worker = ThreadPoolExecutor(1, thread_name_prefix="embedded-model")
 
 

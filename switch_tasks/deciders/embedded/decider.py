@@ -12,11 +12,11 @@ from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question
 from ..base import Decider, Limits, Model, Reply, Request
 from .choosing import classified, option_scores
 from .grading import Grader
-from .hub import EMBEDDER, GRADER, RERANKER, SCREENER, Weights, require_local_extra
+from .hub import EMBEDDER, GRADER, RERANKER, SCREENER, Weights, require_extra
 from .models import count_input_tokens, embedder, import_libraries, scorer
 from .premises import State
 
-ADAPTER_VERSION = "1"
+ADAPTER_VERSION = "2"
 """Raise it whenever a change here changes answers, so that cached ones are not reused."""
 QUESTIONS_AT_ONCE = 48
 """Enough to fill the networks' batches. With more, every request would end as late as the last."""
@@ -26,12 +26,13 @@ class LocalDecider(Decider):
     """`name` is an entailment model's hub name or folder. It takes the place of both default graders."""
 
     def __init__(self, name: str | None = None) -> None:
-        require_local_extra("The embedded model", "Or name a service, such as --model typesafe/jev-latest.")
-        graders = [Weights(name)] if name else [SCREENER, GRADER]
+        require_extra("local", "The embedded model", "Or name a service, such as --model typesafe/jev-latest.")
+        named = name not in (None, "fast")
+        graders = [Weights(str(name))] if named else [SCREENER, GRADER]
         identities = [weights.identity() for weights in (*graders, RERANKER, EMBEDDER)]
         small, *large = map(scorer, graders, identities)
         self._grader = Grader(small, large[0] if large else None, scorer(RERANKER))
-        self._named = name is not None
+        self._named = named
         self._turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
         identity = hashlib.sha256(repr([ADAPTER_VERSION, identities]).encode()).hexdigest()[:32]
         self._version = f"{name or 'local'}@{identity[:8]}"

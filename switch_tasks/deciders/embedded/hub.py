@@ -1,14 +1,20 @@
-"""Where a model's files are, and which weights they hold. Nothing here loads torch."""
+"""Where a model's files are, and which weights they hold. Nothing here loads a runtime."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ...errors import InputError
 from ...toolkit.files import file_hash
 
-_FILES = ["config.json", "tokenizer.json", "model*.safetensors", "model.safetensors.index.json"]
+_NEEDED = ["config.json", "tokenizer.json", "model*.safetensors"]
+_INDEX = "model.safetensors.index.json"
+_FILES = [*_NEEDED, _INDEX, "tokenizer_config.json", "chat_template.jinja"]
+_LOCAL = ["huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers"]
+_EXTRAS = {"local": _LOCAL, "train": [*_LOCAL, "torch", "transformers"]}
 
 
 @dataclass(frozen=True)
@@ -39,26 +45,40 @@ class Weights:
                 break
         return path
 
+    def config(self) -> dict[str, Any]:
+        return settings_in(self.folder() / "config.json")
+
     def identity(self) -> str:
         if self.revision:
             return self.revision
         if not _complete(folder := self.folder()):
             raise InputError(f"{self.name} is not a model. It needs config.json, tokenizer.json and model.safetensors.")
+        if not Path(self.name).expanduser().is_dir():
+            return folder.name  # The hub's revision.
         files = sorted(path for pattern in _FILES for path in folder.glob(pattern))
         return hashlib.sha256("".join(map(file_hash, files)).encode()).hexdigest()
 
 
+def settings_in(path: Path) -> dict[str, Any]:
+    """One of a model's JSON files; empty if the model has none of that name."""
+    try:
+        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+    except (ValueError, TypeError):
+        raise InputError(f"{path} is damaged. Download or copy the model again.") from None
+
+
 def _complete(folder: Path) -> bool:
-    return all(any(folder.glob(pattern)) for pattern in _FILES[:3])
+    shards = set(settings_in(folder / _INDEX).get("weight_map", {}).values())
+    return all(any(folder.glob(pattern)) for pattern in (*_NEEDED, *shards))
 
 
 def has_local_extra() -> bool:
-    return all(map(find_spec, ("torch", "transformers")))
+    return all(map(find_spec, _EXTRAS["local"]))
 
 
-def require_local_extra(what: str, otherwise: str = "") -> None:
-    if not has_local_extra():
-        raise InputError(f"{what} needs the `local` extra: pip install 'switch-tasks[local]'. {otherwise}".strip())
+def require_extra(extra: str, what: str, otherwise: str = "") -> None:
+    if not all(map(find_spec, _EXTRAS[extra])):
+        raise InputError(f"{what} needs the `{extra}` extra: pip install 'switch-tasks[{extra}]'. {otherwise}".strip())
 
 
 GRADER = Weights("MoritzLaurer/deberta-v3-large-zeroshot-v2.0", "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2")

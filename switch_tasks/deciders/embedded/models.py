@@ -15,7 +15,7 @@ from .hub import EMBEDDER, Weights
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-    from .networks import Vector
+    from .runtime.networks import Vector
 
 Scorer = Batched[tuple[str, str], float]
 
@@ -25,7 +25,7 @@ def scorer(weights: Weights, identity: str = "") -> Scorer:
     """`identity` keeps a folder's new weights apart from its old ones."""
 
     def load() -> Callable[[list[tuple[str, str]]], list[float]]:
-        from .networks import PairScorer
+        from .runtime.networks import PairScorer
 
         return PairScorer(weights)
 
@@ -35,7 +35,7 @@ def scorer(weights: Weights, identity: str = "") -> Scorer:
 @cache
 def embedder(weights: Weights = EMBEDDER) -> "Batched[str, Vector]":
     def load() -> "Callable[[list[str]], list[Vector]]":
-        from .networks import Embedder
+        from .runtime.networks import Embedder
 
         return Embedder(weights)
 
@@ -49,7 +49,7 @@ async def similarities(query: str, texts: Sequence[str]) -> list[float]:
 
 
 async def import_libraries() -> None:
-    await on_worker(lambda: import_module(".networks", __package__))
+    await on_worker(lambda: import_module(".runtime.networks", __package__))
 
 
 async def count_input_tokens(request: Request) -> int:
@@ -69,6 +69,6 @@ async def count_input_tokens(request: Request) -> int:
 
 @cache
 def _tokenizer() -> "Tokenizer":
-    from .networks import tokenizer_of
+    from .runtime.networks import tokenizer_of
 
     return tokenizer_of(EMBEDDER.folder())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...errors import ModelError
 from ...questions.views import count_tokens
 from ..base import Decider, Model, Reply, Request
-from ..embedded.hub import require_local_extra
+from ..embedded.hub import require_extra
 from .folder import Trained
 from .reading import load_reader
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class TrainedDecider(Decider):
     def __init__(self, folder: Path) -> None:
-        require_local_extra("A trained model")
+        require_extra("train", "A trained model")
         self._folder, self._trained = folder.resolve(), Trained.read(folder)
         self.model = Model(
             id=f"local/{self._folder}",

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from ...errors import InputError
-from ..embedded.networks import WINDOW, device_and_type
+from ..embedded.runtime.encoders import WINDOW
+from ..embedded.runtime.pytorch import device_and_type
 
 GROUP = 16
 """Windows of like length that are padded and run together."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -16,13 +15,6 @@ from .head import Head
 
 BATCH_PAIRS = 100_000
 """Options times pieces, scored at once."""
-
-
-def whole_tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
 
 
 class Network(nn.Module):

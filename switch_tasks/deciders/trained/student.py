@@ -13,12 +13,12 @@ from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question
 from ..base import Request
 from ..embedded.batching import Batched, on_worker
 from ..embedded.hub import Weights
-from ..embedded.networks import Embedder, Vector
 from ..embedded.premises import State
+from ..embedded.runtime.networks import Embedder, Vector, tokenizer_of
 from .batches import Row, Texts
 from .folder import Trained
 from .head import HEAD_FILE, Head, probabilities
-from .network import Network, whole_tokenizer
+from .network import Network
 from .reading import first_odds, reading
 
 
@@ -26,7 +26,7 @@ class Student:
     def __init__(self, folder: Path, trained: Trained) -> None:
         embedder = Embedder(Weights(str(folder)))
         self._embed = Batched[str, Vector](lambda: embedder, size=256)
-        self._tokenizer, self._trained = whole_tokenizer(folder), trained
+        self._tokenizer, self._trained = tokenizer_of(folder), trained
         self._head = Head(len(embedder([""])[0]))
         self._head.load_state_dict(load_file(folder / HEAD_FILE))
 

@@ -12,13 +12,12 @@ from switch_tasks import (
     ScoreQuestion,
     find_decider,
 )
-from switch_tasks.deciders.embedded.hub import RERANKER, SCREENER
 
 REVIEW = "The kettle arrived broken and the shop never answered. I am furious."
 
 
 async def answers(state, **questions):
-    return (await find_decider("local").decide(Request(state, questions))).answers
+    return (await find_decider("local/fast").decide(Request(state, questions))).answers
 
 
 async def test_it_answers_all_three_kinds_of_question():
@@ -52,20 +51,9 @@ async def test_instructions_and_stock_answers_around_a_statement_do_not_hide_it(
     assert got["yes"].p > 0.7 > 0.3 > got["no"].p
 
 
-@pytest.mark.parametrize("weights", [RERANKER, SCREENER], ids=["bert", "deberta"])
-def test_the_packed_encoder_computes_what_transformers_does(weights, monkeypatch):
-    from switch_tasks.deciders.embedded import networks
-
-    monkeypatch.setenv("SWITCH_TASKS_FLOAT32", "1")
-    pairs = [(REVIEW, "The kettle works."), ("It rained.", "The weather was wet."), (REVIEW * 18, "Someone is angry.")]
-    packed = networks.PairScorer(weights)(pairs)
-    monkeypatch.setattr(networks, "can_pack", lambda model: False)
-    assert packed == pytest.approx(networks.PairScorer(weights)(pairs), abs=0.01)
-
-
 async def test_an_image_is_refused_and_never_dropped():
     with pytest.raises(ModelError, match="no images"):
-        await find_decider("local").decide(Request("", {"q": BoolQuestion("Red?")}, {"photo": Image(b"png")}))
+        await find_decider("local/fast").decide(Request("", {"q": BoolQuestion("Red?")}, {"photo": Image(b"png")}))
 
 
 def test_a_folder_that_is_no_model_is_named(tmp_path):
