@@ -1,6 +1,20 @@
 """Rubrics in the formats that people have, and their scores."""
 
-from .files import read_rubric
-from .scoring import Item, Rubric, Score
+from .files import read_rubric, rubric_from
+from .items import Bounds, Check, Item, Level, Need, Number, Unit
+from .scoring import Rubric, Score, Verdict
 
-__all__ = ["Item", "Rubric", "Score", "read_rubric"]
+__all__ = [
+    "Bounds",
+    "Check",
+    "Item",
+    "Level",
+    "Need",
+    "Number",
+    "Rubric",
+    "Score",
+    "Unit",
+    "Verdict",
+    "read_rubric",
+    "rubric_from",
+]

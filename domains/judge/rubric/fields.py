@@ -6,12 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
 from switch_tasks import InputError
 from switch_tasks.toolkit.tables import column_name
+from switch_tasks.toolkit.validation import first_fault
 
 from ..documents.contents import tidy
 from .checklists import checklist_items
-from .scoring import Item, Rubric
+from .items import Item
+from .scoring import Rubric
 from .weights import check_one_notation, parse_weight
 
 MAX_ITEMS = 10_000
@@ -46,7 +50,7 @@ class _Leaf(NamedTuple):
     share: float | None  # in a tree, its part of the whole
 
 
-def rubric_from(data: object, *, may_be_autorubric: bool) -> Rubric:
+def parsed_rubric(data: object, *, may_be_autorubric: bool) -> Rubric:
     """A rubric from parsed JSON, YAML, rows or a checklist. Errors do not name the file."""
     leaves = []
     for leaf in _leaves(data, None, None, 0):
@@ -165,12 +169,19 @@ def _item(leaf: _Leaf, default_id: str, default_weight: float) -> Item:
         weight = _weight(fields, default_weight)
     except InputError as error:
         raise InputError(f"item {id_}: {error}") from None
-    return Item(
-        id=id_,
-        criterion=tidy(criterion if detail in (None, criterion) else f"{criterion}: {detail}"),
-        weight=weight if leaf.share is None else leaf.share,
-        category=tidy(_category(fields) or leaf.category or "") or None,
-    )
+    given = {
+        name: fields.get(column_name(name)) for name in ("scope", "needs", "check", "applies_if", "guidance", "levels")
+    }
+    try:
+        return Item(
+            id=id_,
+            criterion=tidy(criterion if detail in (None, criterion) else f"{criterion}: {detail}"),
+            weight=weight if leaf.share is None else leaf.share,
+            category=tidy(_category(fields) or leaf.category or "") or None,
+            **{name: value for name, value in given.items() if value and value != criterion},  # type: ignore[arg-type]
+        )
+    except ValidationError as error:
+        raise InputError(f"item {id_}, {first_fault(error)}.") from None
 
 
 def _category(fields: Mapping[str, object]) -> str | None:

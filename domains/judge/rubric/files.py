@@ -13,7 +13,7 @@ from switch_tasks.toolkit.text import read_text
 from ..documents import UnreadableError, libreoffice, read_document
 from ..documents.source import Source
 from .checklists import Lines, checklist_items, tables
-from .fields import CRITERION, rubric_from
+from .fields import CRITERION, parsed_rubric
 from .rows import table_items
 from .scoring import Rubric
 
@@ -31,7 +31,7 @@ def read_rubric(path: Path | str) -> Rubric:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB.")
         if not path.read_bytes().strip():
             raise InputError("it is empty.")
-        return rubric_from(parse(path), may_be_autorubric=parse in (_json, _yaml))
+        return parsed_rubric(parse(path), may_be_autorubric=parse in (_json, _yaml))
     except InputError as error:
         message = str(error)
     except json.JSONDecodeError as error:
@@ -43,6 +43,19 @@ def read_rubric(path: Path | str) -> Rubric:
     except (UnreadableError, ValueError) as error:
         message = f"{error}."
     raise InputError(message if str(path) in message else f"{path}: {message}")
+
+
+def rubric_from(value: object, where: str) -> Rubric:
+    """A rubric held in memory: items, a tree, JSON text or a checklist. `where` starts each error's message."""
+    if isinstance(value, Rubric):
+        return value
+    try:
+        if isinstance(value, str):
+            is_json = re.match(r'\s*(\{|\[\s*[{"])', value)
+            value = json.loads(value, parse_float=str) if is_json else list(checklist_items(value)) or [value]
+        return parsed_rubric(value, may_be_autorubric=True)
+    except (InputError, ValueError) as error:
+        raise InputError(f"{where}: {error}") from None
 
 
 def _json(path: Path) -> object:
