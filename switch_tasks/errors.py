@@ -30,7 +30,8 @@ class DomainError(SwitchTasksError):
 
 
 class ModelError(SwitchTasksError):
-    pass
+    cost: float | None = None
+    """The dollars billed for the failed call: 0 if the service refused it, None if that is unknown."""
 
 
 class TransientError(ModelError):

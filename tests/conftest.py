@@ -21,6 +21,7 @@ for name in [
 os.environ.update(
     PREFECT_HOME=f"{_home.name}/prefect",
     PREFECT_SERVER_ANALYTICS_ENABLED="false",
+    SWITCH_TASKS_LOCAL="fast",
     DO_NOT_TRACK="1",
     AWS_EC2_METADATA_DISABLED="true",
     SWITCH_TASKS_CACHE=f"{_home.name}/cache",

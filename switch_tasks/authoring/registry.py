@@ -1,19 +1,17 @@
 """Finding domains by name, and naming them so that another process can find them."""
 
-import importlib
-import importlib.util
 import sys
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from ..deciders.base import Model
-from ..errors import InputError, describe
+from ..errors import InputError
 from ..runs.folder import Run, RunInfo
 from ..runs.formats import DomainRef, definition_hash
+from ..toolkit.classes import load_class
 from ..toolkit.terminal import note
 from .domain import Domain
 
@@ -39,18 +37,12 @@ def installed_domains() -> list[DomainType]:
 
 def find_domain(reference: str) -> DomainType:
     """The domain class named by an installed name, `module:Class` or `file.py:Class`."""
-    module, colon, name = installed_names().get(reference, reference).rpartition(":")
-    if not colon:
+    target = installed_names().get(reference, reference)
+    if ":" not in target:
         hint = "".join(f" Did you mean {match}?" for match in get_close_matches(reference, installed_names(), 1))
         known = ", ".join(installed_names())
         raise InputError(f"There is no domain {reference!r}.{hint} Use one of {known}, or module:Class.")
-    try:
-        found = getattr(_import(module), name)
-    except Exception as error:
-        raise InputError(f"The domain {reference} could not be loaded. {describe(error)}") from error
-    if not (isinstance(found, type) and issubclass(found, Domain)):
-        raise InputError(f"{reference} is not a subclass of switch_tasks.Domain. Name the class itself.")
-    return found
+    return load_class(target, Domain, "domain")
 
 
 def reference_to(domain: DomainType) -> str:
@@ -86,21 +78,3 @@ def build_domain(ref: DomainRef, model: Model) -> Domain[Any, Any]:
 def domain_of(run: Run) -> Domain[Any, Any]:
     """A run's domain, with the options and the model that it ran with."""
     return build_domain(run.info.domain, run.info.model)
-
-
-def _import(module: str) -> ModuleType:
-    if module.endswith(".py"):
-        return _import_file(Path(module).resolve())
-    if importlib.util.find_spec(module.partition(".")[0]) is None:
-        sys.path.append(str(Path.cwd()))  # An installed program does not look there by itself.
-    return importlib.import_module(module)
-
-
-@cache
-def _import_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"_domain_{len(sys.modules)}_{path.stem}", path)
-    assert spec and spec.loader
-    sys.path.append(str(path.parent))
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

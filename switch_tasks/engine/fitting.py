@@ -53,9 +53,11 @@ def narrowed(question: ChoiceQuestion, keys: Iterable[str]) -> ChoiceQuestion:
 
 def combined(heats: Iterable[ChoiceAnswer], final: ChoiceAnswer) -> ChoiceAnswer:
     """An option's probability is that of its round's winner in the final, shared out as in its round."""
-    return ChoiceAnswer(
-        final.choice,
-        {key: p * final.probabilities[heat.choice] for heat in heats for key, p in heat.probabilities.items()},
+    return replace(
+        final,
+        probabilities={
+            key: p * final.probabilities[heat.choice] for heat in heats for key, p in heat.probabilities.items()
+        },
     )
 
 
