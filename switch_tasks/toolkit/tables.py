@@ -6,18 +6,23 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, cast
 
 from ..errors import InputError
-from .text import decode
+from .terminal import plain
+from .text import encoding_of
 
 if TYPE_CHECKING:
     import _csv
 
 MAX_TABLE_BYTES = 1_500_000_000
+MAX_CELL_CHARS = 50_000_000
+_CHUNK_BYTES = 1_000_000
 _SEPARATORS = ",\t;|"
 _NOT_TEXT = (".zst", ".zip", ".bz2", ".xz", ".7z", ".xlsx", ".xls", ".ods", ".parquet")
 _SAMPLE_CHARS = 200_000
@@ -29,9 +34,12 @@ Column = str | tuple[str, ...]
 
 
 class Row(dict[str, str]):
-    """A row's trimmed cells under their `column_name`, and the line on which it ends."""
+    """A row's trimmed cells under their `column_name`."""
 
     line: int
+    """The line on which it starts."""
+    headers: Mapping[str, str]
+    """Each column's header as it was typed, under its `column_name`."""
 
 
 def column_name(header: str) -> str:
@@ -42,35 +50,13 @@ def column_name(header: str) -> str:
 def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = True) -> Iterator[Row]:
     """The rows of a CSV or TSV file, plain or gzipped, below the header that has `required`.
 
-    The separator and encoding are found; title rows and empty rows are skipped. With
-    `quoted=False` quotation marks are ordinary characters. Raises `InputError`.
+    The separator and encoding are found; title rows and empty rows are skipped. Rows are read as they are asked
+    for. With `quoted=False` quotation marks are ordinary characters. Raises `InputError`.
     """
-    text = decode(_unzipped(Path(path)))
-    text, separators = _without_hint(text)
-
-    def header_width(separator: str) -> int:
-        sample = _sample(text, separator, quoted)
-        index = _header_index(sample, required)
-        return 0 if index is None else len(sample[index])
-
-    def lines(separator: str) -> Iterator[tuple[int, list[str]]]:
-        reader = _reader(text, separator, quoted, strict=True)
-        try:
-            for cells in reader:
-                yield reader.line_num, cells
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {reader.line_num}: {error}. Check the quotation marks up to there: "
-                'a quoted cell ends with ", and a mark inside it is written "".'
-            ) from None
-
-    try:
-        separator = max(separators, key=header_width)
-    except csv.Error as error:
-        raise InputError(f"{path} is not a CSV table: {error}.") from None
-    if header_width(separator) == 1:  # nothing to separate, so the commas in the text are text
-        separator = "\x1f"
-    return table_rows(lines(separator), required, source=str(path))
+    path = Path(path)
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"{path} is not a CSV or TSV file. Unpack it, or save it as CSV.")
+    return table_rows(_numbered_lines(path, _encoding(path), required, quoted), required, source=str(path))
 
 
 def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str) -> Iterator[Row]:
@@ -79,10 +65,13 @@ def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Co
     first = list(islice(filled, _HEADER_WITHIN))
     index = _header_index([cells for _, cells in first], required)
     if index is None:
+        if not required:
+            raise InputError(f"{source} is empty. Add a header row, and rows below it.")
         wanted = ", ".join(_names(column)[0] for column in required)
         raise InputError(f"{source} has no header row. Add one that names these columns: {wanted}.")
     header = first[index][1]
     names = [column_name(cell) for cell in header]
+    headers = dict(zip(names, map(str.strip, header), strict=True))
     for name in (column_name(name) for column in required for name in _names(column)):
         if names.count(name) > 1:
             raise InputError(f"{source} has two columns named {name!r}. Rename one.")
@@ -95,7 +84,7 @@ def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Co
         if cells == header:  # repeated where files were joined
             continue
         row = Row(zip(names, chain(map(str.strip, cells), repeat("")), strict=False))
-        row.line = number
+        row.line, row.headers = number, headers
         yield row
 
 
@@ -109,13 +98,13 @@ def split_table(text: str) -> list[list[str]]:
 
     try:
         # In a tie the comma loses: it is also a decimal mark.
-        return list(_reader(text, max(reversed(separators), key=evenness)))
+        return list(_reader(_lines(text), max(reversed(separators), key=evenness)))
     except csv.Error:
         return [[line] for line in text.splitlines()]
 
 
 def csv_text(rows: Sequence[dict[str, object]]) -> str:
-    """`rows` as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """`rows` as CSV. What a spreadsheet would run gets a leading apostrophe, and control characters are replaced."""
     columns = list(dict.fromkeys(column for row in rows for column in row))
     out = io.StringIO()
     writer = csv.writer(out)
@@ -125,21 +114,65 @@ def csv_text(rows: Sequence[dict[str, object]]) -> str:
 
 
 def _inert(value: object) -> object:
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
+    if not isinstance(value, str):
+        return value
+    text = plain(value.replace("\r\n", "\n"))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _unzipped(path: Path) -> bytes:
-    if path.suffix.lower() in _NOT_TEXT:
-        raise InputError(f"{path} is not a CSV or TSV file. Unpack it, or save it as CSV.")
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            data = b"".join(islice(iter(lambda: file.read(10**6), b""), MAX_TABLE_BYTES // 10**6 + 1))
+            yield cast(IO[bytes], file)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}.") from None
-    if len(data) > MAX_TABLE_BYTES:
-        raise InputError(f"{path} is over {MAX_TABLE_BYTES // 10**6:,} MB. Split it.")
-    return data
+
+
+def _encoding(path: Path) -> str:
+    """Told from the parts that are not ASCII, however late they come."""
+    sample = b""
+    with _opened(path) as file:
+        for chunk in iter(partial(file.read, _CHUNK_BYTES), b""):
+            if file.tell() > MAX_TABLE_BYTES:
+                raise InputError(f"{path} is over {MAX_TABLE_BYTES // 10**6:,} MB. Split it.")
+            if not sample or (len(sample) <= 3 * _CHUNK_BYTES and not chunk.isascii()):
+                sample += chunk
+    return encoding_of(sample, 3 * _CHUNK_BYTES)
+
+
+def _numbered_lines(
+    path: Path, encoding: str, required: Sequence[Column], quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
+    with _opened(path) as binary, io.TextIOWrapper(binary, encoding, errors="replace", newline="") as file:
+        start, separators = _without_hint(file.read(_SAMPLE_CHARS) + file.readline())
+        number = 1
+        try:
+            separator = _separator(start, separators, required, quoted)
+            reader = _reader(chain(_lines(start), file), separator, quoted, strict=True)
+            for cells in reader:
+                yield number, cells
+                number = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {number}: {error}. Check the quotation marks from there on: "
+                'a quoted cell ends with ", and a mark inside it is written "".'
+            ) from None
+
+
+def _separator(text: str, candidates: str, required: Sequence[Column], quoted: bool) -> str:
+    def header_width(separator: str) -> int:
+        sample = _sample(text, separator, quoted)
+        index = _header_index(sample, required)
+        return 0 if index is None else len(sample[index])
+
+    def first_even_rows(separator: str) -> tuple[int, int]:
+        """The sooner and the wider, the better: later ones may be lines inside a quoted cell."""
+        widths = enumerate(pairwise(map(len, _sample(text, separator, quoted))))
+        return next(((-index, a) for index, (a, b) in widths if a == b > 1), (-_HEADER_WITHIN, 0))
+
+    separator = max(candidates, key=header_width if required else first_even_rows)
+    return "\x1f" if header_width(separator) == 1 else separator  # in a lone column, commas are text
 
 
 def _without_hint(text: str) -> tuple[str, str]:
@@ -148,19 +181,25 @@ def _without_hint(text: str) -> tuple[str, str]:
     return ("\n" + text[hint.end() :], hint[1]) if hint else (text, _SEPARATORS)
 
 
-def _reader(text: str, separator: str, quoted: bool = True, strict: bool = False) -> "_csv.Reader":
-    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+
+
+def _reader(lines: Iterable[str], separator: str, quoted: bool = True, strict: bool = False) -> "_csv.Reader":
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
     mark = '"' if quoted else None
     return csv.reader(lines, delimiter=separator, quotechar=mark, strict=strict, skipinitialspace=True)
 
 
 def _sample(text: str, separator: str, quoted: bool = True) -> list[list[str]]:
-    return list(islice(filter(any, _reader(text[:_SAMPLE_CHARS], separator, quoted)), _HEADER_WITHIN))
+    return list(islice(filter(any, _reader(_lines(text[:_SAMPLE_CHARS]), separator, quoted)), _HEADER_WITHIN))
 
 
 def _header_index(rows: Sequence[Sequence[str]], required: Sequence[Column]) -> int | None:
     """A title may read like a header, so a fuller header that most rows after it bear out is preferred."""
     filled = [sum(map(bool, cells)) for cells in rows]
+    if not required:
+        return next((index for index, count in enumerate(filled) if 2 * count > max(filled)), None)
     found = [index for index, cells in enumerate(rows) if _is_header(cells, required)]
     borne_out = [n for n in found[1:] if 2 * sum(count > 1 for count in filled[n + 1 :]) >= len(rows) - n > 1]
     return max(found[:1] + borne_out, key=filled.__getitem__, default=None)

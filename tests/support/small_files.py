@@ -31,6 +31,21 @@ def pdf(*pages, **saving):
     return document.tobytes(**saving)
 
 
+def endless_pdf():
+    """3 KB whose form objects nest ten deep, ten to a level."""
+    document = pymupdf.open(stream=pdf([(72, 72, "Words")]))
+    inner, drawing = None, b"0 0 m 1 1 l S"
+    for _ in range(11):
+        form = document.get_new_xref()
+        resources = f"/Resources<</XObject<</F {inner} 0 R>>>>" if inner else ""
+        document.update_object(form, f"<</Type/XObject/Subtype/Form/BBox[0 0 99 99]{resources}>>")
+        document.update_stream(form, drawing)
+        inner, drawing = form, b"/F Do " * 10
+    document.xref_set_key(document[0].xref, "Resources", f"<</XObject<</F {inner} 0 R>>>>")
+    document.update_stream(document[0].get_contents()[0], b"/F Do")
+    return document.tobytes()
+
+
 def picture_of(html, turned=0):
     page = pymupdf.open(stream=pdf(html))[0]
     return page.get_pixmap(matrix=pymupdf.Matrix(2, 2).prerotate(turned)).tobytes()

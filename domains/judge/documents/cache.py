@@ -45,7 +45,7 @@ class Entry:
 
     def get_contents(self) -> Contents | None:
         try:
-            pages, blocks, pictures, changes, gaps, attachments = json.loads(self.get() or "")
+            pages, blocks, pictures, changes, gaps, attachments, hidden = json.loads(self.get() or "")
         except ValueError:
             return None
         return Contents(
@@ -55,6 +55,7 @@ class Entry:
             list(map(Change._make, changes)),
             list(map(Gap._make, gaps)),
             attachments,
+            hidden,
         )
 
     def put_contents(self, contents: Contents) -> None:

@@ -7,7 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from switch_tasks import SwitchTasksError
+
 Kind = Literal["heading", "paragraph", "row", "note", "margin"]
+
+_BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 
 
 class Block(NamedTuple):
@@ -21,6 +25,13 @@ class Block(NamedTuple):
     page: int | None = None
     kind: Kind = "paragraph"
     header: str | None = None  # on each row below a table's header row: that row
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """A row's cells, with the empty ones in their places."""
+        cells = _BETWEEN_CELLS.split(self.text)
+        is_markdown = not cells[0] and not cells[-1]
+        return tuple(cell.strip().replace("\\|", "|") for cell in (cells[1:-1] if is_markdown else cells))
 
 
 class Picture(NamedTuple):
@@ -55,8 +66,8 @@ class UnreadableError(Exception):
     """Says why something cannot be read, in words that follow its name and a colon."""
 
 
-class ToolError(UnreadableError):
-    """An outside program failed. Another try may go better, so the result is not cached."""
+class MachineError(SwitchTasksError):
+    """The machine failed while a file was read, which says nothing about the file. Another try may go better."""
 
 
 @dataclass
@@ -69,10 +80,15 @@ class Contents:
     changes: list[Change] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     attachments: list[tuple[str, str]] = field(default_factory=list)  # name, key
+    hidden: list[str] = field(default_factory=list)  # text that no reader would see, and so is in no block
 
     def add(self, text: str, page: int | None = None, kind: Kind = "paragraph") -> None:
         if text := tidy(text):
             self.blocks.append(Block(text, page, kind))
+
+    def hide(self, text: str) -> None:
+        if text := tidy(text):
+            self.hidden.append(text)
 
     def add_picture(self, key: str, page: int | None = None) -> None:
         label = f"picture {len(self.pictures) + 1}"
@@ -101,11 +117,6 @@ def plain(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _ODD.sub(lambda odd: _PLAIN.get(ord(odd[0]), "\ufffd"), text))
-
-
-def struck_out(text: str) -> str:
-    """Text with a line through it still shows, but no longer asserts anything."""
-    return f" [struck out: {text.strip()}] " if text.strip() else text
 
 
 def tidy(text: str) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import PIL.Image
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF")
+_BORDER = 20  # pixels
 _LARGEST_PNG = 400_000  # bytes; above it, a picture is a photograph and JPEG suits it
 
 
@@ -67,3 +68,11 @@ def fitted(data: bytes, size: ImageLimits) -> Image:
     if len(png := encoded(canvas, "PNG")) <= _LARGEST_PNG:
         return Image(png, "png")
     return Image(encoded(canvas, "JPEG", quality=88), "jpeg")
+
+
+def cropped(data: bytes) -> bytes:
+    """Without the white page around it."""
+    from PIL.ImageOps import expand, invert
+
+    image = flattened(opened(data))
+    return encoded(expand(image.crop(invert(image).getbbox()), _BORDER, "white"), "PNG")

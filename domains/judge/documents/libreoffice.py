@@ -1,14 +1,13 @@
 """Old Office formats as new ones, and Office files as PDF pages."""
 
-import hashlib
 import re
 import shutil
 import tempfile
 from pathlib import Path
 from socket import socket
 
-from . import cache, programs
-from .contents import ToolError, UnreadableError
+from . import cache, limits, programs
+from .contents import MachineError, UnreadableError
 from .source import Source
 
 MISSING = "this needs LibreOffice, which is not installed"
@@ -29,18 +28,30 @@ _SETTINGS = (
 )
 # Hidden slides are exported too, so that page n is slide n.
 _SLIDES_AS_PDF = 'pdf:impress_pdf_Export:{"ExportHiddenSlides":{"type":"boolean","value":"true"}}'
-SLIDES = (".pptx", ".pptm", ".ppsx", ".ppt", ".pps", ".odp")
+_SLIDES = (".pptx", ".pptm", ".ppsx", ".ppt", ".pps", ".odp")
+_SHEETS = (".xls", ".xlsb", ".ods", ".xlsx", ".xlsm")
+_LEAST_FREE_BYTES = 20 * limits.MB
 
 
 def program() -> str | None:
     return next(filter(None, map(shutil.which, _PLACES)), None)
 
 
+def current_form(source: Source) -> Source:
+    """An old Office, RTF or OpenDocument file as .docx, .xlsx or .pptx, and any other as it is."""
+    if source.format_name != "converted":
+        return source
+    return convert(source, "pptx" if source.suffix in _SLIDES else "xlsx" if source.suffix in _SHEETS else "docx")
+
+
 def convert(source: Source, extension: str) -> Source:
     """`source` in another format, converted once per content."""
-    with cache.entry(hashlib.sha256(source.data).hexdigest(), source.suffix, extension) as entry:
+    with cache.entry(source.sha256, source.suffix, extension) as entry:
         if not (data := entry.get()):
-            data = _convert(source, extension)
+            try:
+                data = _convert(source, extension)
+            except OSError as error:
+                raise MachineError(f"LibreOffice could not be run: {error.strerror}. Check TMPDIR.") from None
             entry.put(data)
     return Source(f"converted.{extension}", data)
 
@@ -48,7 +59,7 @@ def convert(source: Source, extension: str) -> Source:
 def _convert(source: Source, extension: str) -> bytes:
     if not (soffice := program()):
         raise UnreadableError(MISSING)
-    target = _SLIDES_AS_PDF if extension == "pdf" and source.suffix in SLIDES else extension
+    target = _SLIDES_AS_PDF if extension == "pdf" and source.suffix in _SLIDES else extension
     with tempfile.TemporaryDirectory(prefix="switch-tasks-", ignore_cleanup_errors=True) as name, socket() as dead_end:
         dead_end.bind(("127.0.0.1", 0))  # as its proxy: it never listens, so whatever is still fetched fails
         folder = Path(name)
@@ -56,9 +67,13 @@ def _convert(source: Source, extension: str) -> bytes:
         original.write_bytes(_without_rtf_fields(source.data))
         profile = f"-env:UserInstallation={_new_profile(folder, dead_end.getsockname()[1]).as_uri()}"
         options = ["--headless", "--convert-to", target, "--outdir", str(converted.parent)]
-        programs.run("LibreOffice", [soffice, profile, *options, str(original)])
+        try:
+            programs.run("LibreOffice", [soffice, profile, *options, str(original)])
+        finally:  # on a full disk it crashes, writes nothing, or leaves pictures out, and says nothing
+            if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES + 2 * len(source.data):
+                raise MachineError(f"LibreOffice has too little room in {folder.parent}. Free some, or set TMPDIR.")
         if not converted.exists():
-            raise ToolError("LibreOffice could not open it; it may be damaged or need a password")
+            raise UnreadableError("LibreOffice could not open it; it may be damaged or need a password")
         return converted.read_bytes()
 
 

@@ -4,16 +4,18 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import groupby
 from statistics import mean, median
 from typing import NamedTuple
 
 from . import images, layout, limits, programs
-from .contents import Block, Contents, Gap, Picture, ToolError, UnreadableError
+from .contents import Block, Contents, Gap, Picture, UnreadableError
 
 _MISSING = "Tesseract is not installed"
 _LEAST_SIDE = 16  # pixels; below it a picture is a bullet or a rule
 _ENLARGED_BELOW = 1200  # Tesseract misreads text at screen resolution
+_LONGEST_SIDE = 32_000  # it refuses more
 _LEAST_CONFIDENCE = 55
 
 
@@ -39,17 +41,19 @@ def read(data: bytes, picture: Picture) -> list[Block]:
     image = images.flattened(image).convert("L")
     if max(image.size) < _ENLARGED_BELOW:
         image = image.resize((image.width * 2, image.height * 2))
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     command = ["tesseract", "stdin", "stdout", "-l", wanted, "--psm", "1", "tsv"]
     table = programs.run("Tesseract", command, images.encoded(image, "PNG", compress_level=1))
     return layout.page_blocks(list(_lines(_words(table.decode()))), picture.page, headings=False)
 
 
-def add_text(contents: Contents, picture_bytes: Callable[[str], bytes]) -> bool:
-    """Puts the pictures' text among the blocks, or lists gaps. False if Tesseract ever failed."""
+def add_text(contents: Contents, read_picture: Callable[[Picture], list[Block]]) -> None:
+    """Puts the pictures' text among the blocks, or lists gaps."""
+    context = copy_context()  # so that the threads see a stop
 
     def attempt(picture: Picture) -> list[Block] | UnreadableError:
         try:
-            return read(picture_bytes(picture.key), picture)
+            return context.copy().run(read_picture, picture)
         except UnreadableError as error:
             return error
 
@@ -80,7 +84,6 @@ def add_text(contents: Contents, picture_bytes: Callable[[str], bytes]) -> bool:
                 contents.gaps.append(Gap(picture.label, reason, picture.page))
         contents.pictures[index] = picture
     contents.blocks = blocks + contents.blocks[done:]
-    return not any(isinstance(result, ToolError) for result in results.values())
 
 
 def _words(table: str) -> Iterator[_Word]:

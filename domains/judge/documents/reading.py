@@ -1,35 +1,87 @@
 """From a file to a document: limits, the cache, OCR and attachments."""
 
-import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import cache, libreoffice, limits, ocr
-from .contents import Contents, UnreadableError, tidy
-from .document import Document
-from .source import Source, too_large
+from . import cache, credentials, libreoffice, limits, ocr, parsing
+from .contents import Contents, MachineError, UnreadableError, tidy
+from .document import OFFICE, Document
+from .faults import blaming
+from .formats import plain
+from .source import Source, metafile_suffix, too_large
+
+_SHORT_TEXT_BYTES = 1 * limits.MB  # parsed faster than a cache or another process would answer
 
 
 def read_document(path: Path | str, *, name: str = "", password: str | None = None) -> Document:
-    """Reads any file. One that cannot be read raises nothing: its `unreadable` says why."""
-    path = Path(path)
-    name = name or path.name
+    """Reads any file. If the file is at fault, `unreadable` says why; if the machine is, raises `MachineError`."""
+    load = partial(_load, Path(path), name or Path(path).name, password)
+    try:
+        return _document(name or Path(path).name, load, load, _Allowance(), depth=0)
+    except MachineError as error:
+        raise MachineError(f"{name or Path(path).name} was not read. {error}") from None
 
-    def load() -> Source:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise too_large("is", limits.FILE_BYTES)
-        if not path.is_file():
-            raise UnreadableError("it is not an ordinary file")
-        return Source(name, path.read_bytes(), password)
 
-    return _document(name, load, load, _Allowance(), depth=0)
+def text_document(text: str, name: str = "answer.md") -> Document:
+    """A document made in memory, with no disk, cache or OCR. The name's suffix tells Markdown from code and CSV."""
+    source = Source(name, text.encode(errors="replace"))
+    if len(source.data) > limits.TEXT_BYTES:
+        return unreadable(name, str(too_large("is text of", limits.TEXT_BYTES)))
+    return Document(name, lambda: source, "plain", source.sha256, blocks=plain.blocks_of(text, source.suffix))
 
 
 def unreadable(name: str, reason: str) -> Document:
     return Document(name, partial(Source, name, b""), unreadable=reason)
+
+
+def programs_for(path: Path) -> dict[str, str | None]:
+    """The outside programs that reading a file may use, each with its setting, or None if it is not installed.
+
+    While the file and this stay the same, so does the document. It does not parse the file.
+    """
+    try:
+        with blaming():
+            source = _load(path, path.name)
+            kind = source.format_name
+            has_pictures = _may_have_pictures(source)
+    except UnreadableError:
+        return {}
+    programs = {"tesseract": ocr.languages()} if has_pictures else {}
+    if kind in (*OFFICE, "archive", "mail", "outlook") or metafile_suffix(source.data):
+        programs["libreoffice"] = libreoffice.program() and "installed"
+    return programs
+
+
+def is_secret(path: Path) -> bool:
+    """Whether the file holds credentials, and so must be neither sent nor stored."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return credentials.holds_only_secrets(path.name, file.read(credentials.EXAMINED_BYTES))
+    return False
+
+
+def _load(path: Path, name: str, password: str | None = None) -> Source:
+    if path.stat().st_size > limits.FILE_BYTES:
+        raise too_large("is", limits.FILE_BYTES)
+    if not path.is_file():
+        raise UnreadableError("it is not an ordinary file")
+    return Source(name, path.read_bytes(), password)
+
+
+def _may_have_pictures(source: Source) -> bool:
+    if source.format_name in ("word", "sheets", "slides"):
+        return not all(name.lower().endswith((".xml", ".rels", ".vml", "/")) for name in _own_parts(source))
+    return source.format_name not in ("plain", "html") or b"data:image/" in source.data
+
+
+def _own_parts(source: Source) -> list[str]:
+    """Without the thumbnail, which is not read."""
+    return [name for name in source.archive.namelist() if not name.lower().startswith("docprops")]
 
 
 @dataclass
@@ -60,13 +112,14 @@ def _document(
     try:
         if depth > limits.NESTING:
             raise UnreadableError(f"it is nested more than the limit of {limits.NESTING} deep")
-        source = allowance.take(load)
-        digest = hashlib.sha256(source.data).hexdigest()
-        contents = _cached_contents(source, digest)
-    except ImportError:
-        raise  # The installation is at fault, not the file.
-    except Exception as error:  # parsers raise all sorts on a damaged file
-        return Document(name, reload, sha256=digest, unreadable=_reason(error))
+        with blaming():
+            source = allowance.take(load)
+            if credentials.holds_only_secrets(name, source.data):
+                return Document(name, partial(Source, name, b""), left_out="it holds passwords or keys")
+            digest = source.sha256
+            contents = _contents(source)
+    except UnreadableError as error:
+        return Document(name, reload, sha256=digest, unreadable=str(error))
     attachments = []
     for inner, key in contents.attachments:
         now = partial(_attachment, lambda: source, inner, key)
@@ -78,28 +131,19 @@ def _document(
 
 def _attachment(load: Callable[[], Source], name: str, key: str) -> Source:
     outer = load()
-    return Source(name, outer.format.part(outer, key), outer.password)
+    return Source(name, parsing.part(outer, key), outer.password)
 
 
-def _cached_contents(source: Source, digest: str) -> Contents:
-    tools = (ocr.languages(), libreoffice.program() is not None)
-    with cache.entry(digest, source.suffix, source.format_name, tools) as entry:
+def _contents(source: Source) -> Contents:
+    if source.format_name == "plain" and len(source.data) <= _SHORT_TEXT_BYTES and not _may_have_pictures(source):
+        return plain.read(source)
+    programs = (ocr.languages(), libreoffice.program() is not None)
+    with cache.entry(source.sha256, source.suffix, source.format_name, programs) as entry:
         if contents := entry.get_contents():
             return contents
-        contents = source.format.read(source)
-        if sum(len(block.text) for block in contents.blocks) > limits.TEXT_BYTES:
-            raise too_large("has text of", limits.TEXT_BYTES)
-        settled = not contents.pictures or ocr.add_text(contents, lambda key: source.format.part(source, key))
-        if settled and source.password is None:  # what a password protects stays off the disk
+        contents = parsing.contents(source)
+        if contents.pictures:
+            ocr.add_text(contents, partial(parsing.picture_text, source))
+        if source.password is None:  # what a password protects stays off the disk
             entry.put_contents(contents)
         return contents
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, UnreadableError):
-        return str(error)
-    if isinstance(error, RecursionError):
-        return "its content is nested too deeply"
-    if isinstance(error, OSError) and error.strerror:
-        return f"it cannot be opened ({error.strerror})"
-    return f"it is damaged ({type(error).__name__}: {str(error)[:200]})"

@@ -1,5 +1,6 @@
 """A file's bytes, and the format that they are in."""
 
+import hashlib
 import io
 import zipfile
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import PurePosixPath
 from typing import Protocol, cast
+from urllib.parse import unquote
 
 from . import limits
 from .contents import Contents, UnreadableError
@@ -15,10 +17,11 @@ _BY_SUFFIX = {
     "html": ".html .htm .xhtml",
     "mail": ".eml .mht .mhtml",
     "outlook": ".msg",
-    "image": ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .heif",
+    "image": ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .heif .emf .wmf",
     "notebook": ".ipynb",
     "converted": ".doc .dot .rtf .odt .xls .xlsb .ods .ppt .pps .odp",
 }
+_NAMED = {suffix: name for name, suffixes in _BY_SUFFIX.items() for suffix in suffixes.split()}
 _BY_FOLDER = {"word": "word", "xl": "sheets", "ppt": "slides"}
 _ZIPPED = (".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".pptm", ".zip")
 _IMAGES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
@@ -44,6 +47,10 @@ class Source:
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
     @property
     def format(self) -> Format:
         return cast(Format, import_module(f".formats.{self.format_name}", __package__))
@@ -52,10 +59,10 @@ class Source:
     def format_name(self) -> str:
         """The bytes outrank the name, since files get renamed."""
         data, suffix = self.data, self.suffix
-        named = next((name for name, all_ in _BY_SUFFIX.items() if suffix in all_.split()), None)
+        named = _NAMED.get(suffix)
         if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
             return "pdf"
-        if data.startswith(_IMAGES):
+        if data.startswith(_IMAGES) or metafile_suffix(data):
             return "image"
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return self._zipped_format(named)
@@ -84,9 +91,17 @@ class Source:
             raise too_large("unpacks to", limits.UNPACKED_BYTES)
         return archive
 
+    @cached_property
+    def _members(self) -> dict[str, zipfile.ZipInfo]:
+        return {_part_name(member.filename): member for member in self.archive.infolist()}
+
+    def member(self, name: str) -> zipfile.ZipInfo | None:
+        """A part of an Office file."""
+        return self._members.get(_part_name(name))
+
     def _zipped_format(self, named: str | None) -> str:
-        names = self.archive.namelist()
-        if "[Content_Types].xml" in names and "xl/workbook.bin" not in names:
+        names = self._members
+        if self.member("[Content_Types].xml") and not self.member("xl/workbook.bin"):
             folders = {name.partition("/")[0] for name in names}
             for folder in _BY_FOLDER.keys() & folders:
                 return _BY_FOLDER[folder]
@@ -95,6 +110,18 @@ class Source:
         if self.suffix not in (".zip", ".epub"):
             raise UnreadableError(f"it is damaged, or there is no reader for {self.suffix} files")
         return "archive"
+
+
+def metafile_suffix(data: bytes) -> str | None:
+    """For a picture in one of Windows' drawing formats, as pasted charts and tables are."""
+    if data[:4] == b"\1\0\0\0" and data[40:44] == b" EMF":
+        return ".emf"
+    return ".wmf" if data.startswith((b"\xd7\xcd\xc6\x9a", b"\1\0\x09\0\0\3")) else None
+
+
+def _part_name(name: str) -> str:
+    """Office opens parts whatever their letter case, slashes and percent signs."""
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
 def too_large(verb: str, limit: int) -> UnreadableError:

@@ -25,6 +25,12 @@ def carried_down(cell: str) -> str:
     return cell if len(cell) <= _LONGEST_REPEATED and not (is_amount(cell) and len(cell) != 4) else ""
 
 
+def row_text(cells: Sequence[str]) -> str:
+    """Empty cells keep their place, and a bar inside a cell is escaped as in Markdown."""
+    last = max((index for index, cell in enumerate(cells) if cell), default=-1)
+    return " | ".join(cell.replace("|", "\\|") for cell in cells[: last + 1]).strip()
+
+
 def table_blocks(rows: Iterable[Sequence[str]], page: int | None = None) -> list[Block]:
     """A block for each row. Lone cells above the header are titles, and become paragraphs."""
     blocks = []
@@ -33,18 +39,16 @@ def table_blocks(rows: Iterable[Sequence[str]], page: int | None = None) -> list
     after_empty_row = False
     for row in rows:
         cells = [tidy(cell) for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if not cells:
+        if not any(cells):
             after_empty_row = True
             continue
-        text = " | ".join(cells).strip()
+        text = row_text(cells)
         filled = len(cells) - cells.count("")
         starts_table = header is None or (
             could_be_header(cells) and (filled > 2 * width or (after_empty_row and filled > 1))
         )
         if header is None and filled == 1:
-            blocks.append(Block(cells[-1], page))
+            blocks.append(Block(max(cells), page))
         elif starts_table:
             header, width = text[:_LONGEST_HEADER], filled
             blocks.append(Block(text, page, "row"))

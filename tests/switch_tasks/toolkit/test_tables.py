@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -88,3 +89,32 @@ def test_text_is_never_a_formula_and_numbers_stay_numbers():
 def test_a_packed_table_or_a_workbook_is_not_taken_for_text(tmp_path):
     with pytest.raises(InputError, match="Unpack it, or save it as CSV"):
         read_table(tmp_path / "puzzles.csv.zst", ["fen"])
+
+
+def test_control_characters_are_harmless_in_csv():
+    text = csv_text([{"a": "\x1b[2Jred \u202eevil", "b": "one\r\ntwo"}])
+    assert list(csv.reader(io.StringIO(text)))[1] == ["\ufffd[2Jred \ufffdevil", "one\ntwo"]
+
+
+def test_with_no_column_required_the_first_full_row_is_the_header(tmp_path):
+    answer = "One; two; three;\n" * 9
+    rows = read(tmp_path, f'Answers\n,Task ID,Model answer\n0,t1,"{answer}"\n1,t2,No\n', required=[])
+    assert [(row.line, row["taskid"]) for row in rows] == [(3, "t1"), (13, "t2")]
+    assert rows[0].headers["modelanswer"] == "Model answer"
+
+
+def test_a_cell_can_hold_a_long_answer(tmp_path):
+    assert len(read(tmp_path, f"start,target\nA,{'x' * 300_000}")[0]["target"]) == 300_000
+
+
+def test_a_big_table_is_read_row_by_row_and_a_late_accent_is_kept(tmp_path):
+    answer = "plain words " * 1000
+    (path := tmp_path / "t.csv").write_bytes(("id,answer\n" + f'1,"{answer}"\n' * 3000 + "2,A café\n").encode("cp1252"))
+    next(read_table(path, ["id"]))  # loads the libraries
+    tracemalloc.start()
+    try:
+        *_, last = (row["answer"][:6] for row in read_table(path, ["id"]))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert last == "A café" and peak < path.stat().st_size / 2

@@ -6,6 +6,7 @@ from switch_tasks import InputError
 from switch_tasks.toolkit.text import decode, read_text
 
 WESTERN = ["naïve", "Costs £5", "it’s", "Größe;Maß\nÜber;5\n", "- Mentions 20 °C\n- Names Zürich\n", "½ cup, 5 µg"]
+WESTERN += ["mañana", "Hélène", "5 ± 2", "Søren,København"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32"])
@@ -18,6 +19,10 @@ def test_short_western_text(text, encoding):
     ("text", "encoding"),
     [
         ("名前,年齢\n髙橋淳,35", "cp932"),
+        ("Zażółć gęślą jaźń", "cp1250"),
+        ("kryterium;waga\nPodaje cenę w złotych;2", "cp1250"),
+        ("Zpráva uvádí tržby za třetí čtvrtletí", "cp1250"),
+        ("A szerződés műszaki feltételei", "cp1250"),
         ("Привет, это отчёт о продажах", "cp1251"),
         ("这是一个销售报告，内容如下", "gbk"),
         ("Αυτή είναι μια αναφορά για τα έσοδα", "cp1253"),
@@ -28,7 +33,7 @@ def test_short_western_text(text, encoding):
         ("plain words " * 50_000 + "and a café at the very end\n", "cp1252"),
         ("plain words " * 50_000 + "and a café at the very end\n", "utf-8"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_other_encodings(text, encoding):
     assert decode(text.encode(encoding)) == text

@@ -8,8 +8,9 @@ from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PreformattedString
 
-from ..contents import Block, Contents, Gap, Kind, plain, struck_out
+from ..contents import Block, Contents, Gap, Kind, plain
 from ..source import Source
+from ..spans import struck_out
 from ..tables import carried_down, table_blocks
 from .plain import part, text_of
 
@@ -92,7 +93,7 @@ class _Page:
         elif name == "img":
             self.picture(tag)
         elif name in ("del", "s", "strike"):
-            self.words.append(struck_out(self.cell_text(tag)))
+            self.words.append(f" {struck_out(self.cell_text(tag))} ")
         else:
             if name == "a" and str(tag.get("href")).startswith(("http://", "https://")):
                 self.links.append(str(tag["href"]))

@@ -1,8 +1,7 @@
-"""PDF, through PyMuPDF."""
+"""PDF, through PyMuPDF, which is not thread-safe: all of this runs in a reader process."""
 
 import math
 import re
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +12,6 @@ from .. import layout, limits
 from ..contents import Contents, Gap, Picture, UnreadableError
 from ..source import Source, too_large
 
-_lock = threading.Lock()  # PyMuPDF is not thread-safe
 pymupdf.TOOLS.mupdf_display_errors(False)  # it would print them to standard output
 
 _SCAN_TEXT = 150  # characters between the margins: a stamp is no text layer
@@ -33,6 +31,8 @@ def read(source: Source) -> Contents:
         for index in range(document.page_count):
             try:
                 _read_page(document[index], index + 1, contents, seen)
+            except pymupdf.mupdf.FzErrorSystem as error:
+                raise MemoryError from error
             except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
                 contents.gaps.append(Gap(f"page {index + 1}", "it is damaged", index + 1))
         if document.is_repaired and b"%%EOF" not in source.data[-2048:]:
@@ -58,7 +58,7 @@ def page_count(source: Source) -> int:
         return int(document.page_count)
 
 
-def render(source: Source, number: int, *, side: int, box: tuple[float, ...] = ()) -> bytes:
+def render(source: Source, number: int, side: int, box: tuple[float, ...] = ()) -> bytes:
     """A page, or a box on it, as PNG, at the scale that makes the page's longer side `side`."""
     with _opened(source) as document:
         if not 1 <= number <= document.page_count:
@@ -71,7 +71,7 @@ def render(source: Source, number: int, *, side: int, box: tuple[float, ...] = (
 
 @contextmanager
 def _opened(source: Source) -> Iterator[Any]:
-    with _lock, pymupdf.open(stream=source.data, filetype="pdf") as document:
+    with pymupdf.open(stream=source.data, filetype="pdf") as document:
         if document.needs_pass and not document.authenticate(source.password or ""):
             wrong = source.password is not None
             raise UnreadableError("the password is wrong" if wrong else "it needs a password")

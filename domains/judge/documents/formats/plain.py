@@ -9,10 +9,13 @@ from switch_tasks.toolkit.text import decode
 
 from .. import limits
 from ..contents import Block, Contents, UnreadableError, plain
+from ..credentials import without_keys
 from ..source import Source, too_large
+from ..spans import struck_out
 from ..tables import table_blocks
 
-_PROSE = ("", ".md", ".markdown", ".mdx", ".qmd", ".rmd", ".txt", ".text", ".rst")
+_MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
+_PROSE = ("", ".txt", ".text", ".rst", *_MARKDOWN)
 _BINARY = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _HEADING = re.compile(r" {0,3}#{1,6}\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -20,18 +23,26 @@ _LIST_ITEM = re.compile(r"\s*([-*+•]|\d{1,3}[.)])\s")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _TABLE_RULE = re.compile(r"(?=.*-)(?=.*\|)[ \t|:-]+")
 _EMBEDDED = re.compile(r"(?<=[(<\"])data:image/(?!svg)\w+;base64,[\w+/=]{100,}")
+_STRIKE = re.compile(r"`[^`\n]*`|(?<!~)~~(?![\s~])([^~]+)(?<!\s)~~(?!~)|<(?:s|del|strike)>([^<]+)</(?:s|del|strike)>")
 _COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
+_SAMPLE_BYTES = 4096
 _WRAPPED_AT = 130  # a longer line that ends a sentence was not wrapped: it is a paragraph
 
 
 def read(source: Source) -> Contents:
     text = text_of(source)
-    if source.suffix in (".csv", ".tsv", ".xls"):
-        return Contents(blocks=table_blocks(split_table(text)))
-    contents = Contents(blocks=text_blocks(_EMBEDDED.sub("embedded picture", text), prose=source.suffix in _PROSE))
+    contents = Contents(blocks=blocks_of(text, source.suffix))
     for address in _EMBEDDED.findall(text):
         contents.add_picture(address)
     return contents
+
+
+def blocks_of(text: str, suffix: str) -> list[Block]:
+    text = without_keys(_EMBEDDED.sub("embedded picture", text))
+    if suffix in (".csv", ".tsv", ".xls"):
+        return table_blocks(split_table(text))
+    blocks = text_blocks(text, prose=suffix in _PROSE)
+    return _with_strikes(blocks) if suffix in _MARKDOWN and _STRIKE.search(text) else blocks
 
 
 def part(source: Source, key: str) -> bytes:
@@ -43,12 +54,12 @@ def part(source: Source, key: str) -> bytes:
 
 
 def text_of(source: Source) -> str:
-    sample = decode(source.data[:4096])
+    sample = decode(source.data[:_SAMPLE_BYTES])
     if len(_BINARY.findall(sample)) > max(len(sample) / 100, 1):
         raise UnreadableError(f"there is no reader for {source.suffix or 'such'} files")
     if len(source.data) > limits.TEXT_BYTES:
         raise too_large("is text of", limits.TEXT_BYTES)
-    return decode(source.data)
+    return sample if len(source.data) <= _SAMPLE_BYTES else decode(source.data)
 
 
 def text_blocks(text: str, *, prose: bool = True) -> list[Block]:
@@ -58,6 +69,24 @@ def text_blocks(text: str, *, prose: bool = True) -> list[Block]:
         return [block for block in _prose(lines) if block.text]
     parts = re.split(r"\n{2,}(?=\S)", "\n".join(lines).strip("\n"))
     return [Block(part) for part in parts if part]
+
+
+def _with_strikes(blocks: list[Block]) -> list[Block]:
+    """Markdown's `~~words~~` as other formats' struck-out words, but not in code."""
+
+    def marked(found: re.Match[str]) -> str:
+        words = found[1] or found[2]
+        return struck_out(words) if words else found[0]
+
+    result = []
+    in_code = False
+    for block in blocks:
+        pieces = block.text.split("```")
+        for index in range(in_code, len(pieces), 2):
+            pieces[index] = _STRIKE.sub(marked, pieces[index])
+        in_code ^= len(pieces) % 2 == 0
+        result.append(block._replace(text="```".join(pieces)))
+    return result
 
 
 def _prose(lines: list[str]) -> Iterator[Block]:

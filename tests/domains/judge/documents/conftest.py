@@ -1,6 +1,6 @@
 import pytest
 
-from switch_domains.judge.documents import read_document
+from switch_domains.judge.documents import isolation, read_document
 
 
 @pytest.fixture
@@ -10,6 +10,18 @@ def read(tmp_path):
         return read_document(tmp_path / name, **options)
 
     return read
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """So that the parsers see what a test has patched."""
+    monkeypatch.setattr(isolation, "call", lambda function, *arguments: isolation.named(function)(*arguments))
+
+
+@pytest.fixture
+def cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SWITCH_TASKS_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
+    return folder / "documents"
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 import os
 import random
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import docx
@@ -9,16 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from small_files import needs_tesseract, pdf, picture_of, saved, texts, zipped
 
-from switch_domains.judge.documents import limits, programs, read_document, read_folder
-from switch_domains.judge.documents.contents import ToolError
-from switch_domains.judge.documents.formats import plain
+from switch_domains.judge.documents import is_secret, limits, programs_for, read_document, read_folder, text_document
+from switch_domains.judge.documents.formats import html
 from switch_tasks import InputError
 
-
-@pytest.fixture(autouse=True)
-def cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("SWITCH_TASKS_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
-    return folder / "documents"
+pytestmark = pytest.mark.usefixtures("cache")
 
 
 @pytest.fixture
@@ -87,7 +81,7 @@ def test_links_are_followed_only_inside_the_case_and_never_to_its_labels(answer,
     ],
     ids=range(7),
 )
-def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, name, data):
+def test_a_file_past_a_limit_is_refused(read, in_process, monkeypatch, limit, name, data):
     monkeypatch.setattr(limits, limit, 2)
     assert "limit" in read(name, data).unreadable
 
@@ -102,35 +96,63 @@ def test_nesting_and_the_number_of_files_are_limited(read, answer, monkeypatch):
         read_folder(answer(dict.fromkeys("abc", b"")))
 
 
-def test_content_is_parsed_once_into_a_private_cache(read, cache, monkeypatch):
-    parsed, parse = [], plain.read
-    monkeypatch.setattr(plain, "read", lambda source: parsed.append(source.data) or parse(source))
+def test_content_is_parsed_once_into_a_private_cache(read, cache, in_process, monkeypatch):
+    parsed, parse = [], html.read
+    monkeypatch.setattr(html, "read", lambda source: parsed.append(source.data) or parse(source))
     with ThreadPoolExecutor(4) as pool:
-        assert [each.text for each in pool.map(read, ["a.md", "b.md", "c.md", "d.md"], ["Same"] * 4)] == ["Same"] * 4
-    assert (texts(read("a.md", "Edited")), parsed) == (["Edited"], [b"Same", b"Edited"])
+        assert [each.text for each in pool.map(read, [f"{n}.html" for n in "abcd"], ["Same"] * 4)] == ["Same"] * 4
+    assert (texts(read("a.html", "Edited")), parsed) == (["Edited"], [b"Same", b"Edited"])
     assert {path.stat().st_mode & 0o077 for path in (cache, *cache.iterdir())} == {0}
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(read, cache, tmp_path, monkeypatch):
-    read("a.md", "Words")
+    read("a.html", "Words")
     next(cache.iterdir()).write_text("[1, [")
-    assert texts(read("a.md", "Words")) == ["Words"]
-    monkeypatch.setenv("SWITCH_TASKS_CACHE", str(tmp_path / "a.md"))
-    assert texts(read("a.md", "Words")) == ["Words"]
+    assert texts(read("a.html", "Words")) == ["Words"]
+    monkeypatch.setenv("SWITCH_TASKS_CACHE", str(tmp_path / "a.html"))
+    assert texts(read("a.html", "Words")) == ["Words"]
+
+
+def test_short_text_needs_neither_the_cache_nor_a_process(read, cache, monkeypatch):
+    monkeypatch.setattr("subprocess.Popen", None)
+    text = "# Hours\n\n| Day | Opens |\n|-|-|\n| Mon | |"
+    assert read("a.md", text).blocks == text_document(text).blocks
+    assert text_document(text).blocks[-1].cells == ("Mon", "")
+    assert not cache.exists()
 
 
 @needs_tesseract
-def test_a_missing_or_failing_tesseract_is_not_remembered(read, monkeypatch):
+def test_a_missing_tesseract_is_not_remembered_and_shows_in_what_a_file_depends_on(read, tmp_path, monkeypatch):
     picture = picture_of("<h1>Quarterly figures</h1>")
-
-    def fail(*arguments):
-        raise ToolError("Tesseract failed")
-
-    for target, name, broken in [(programs, "run", fail), (shutil, "which", lambda name: None)]:
-        with monkeypatch.context() as patch:
-            patch.setattr(target, name, broken)
-            assert "Tesseract" in read("a.png", picture).gaps[0].reason
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.which", lambda name: None)
+        assert "Tesseract" in read("a.png", picture).gaps[0].reason
+        assert programs_for(tmp_path / "a.png") == {"tesseract": None}
     assert texts(read("a.png", picture)) == ["Quarterly figures"]
+    assert programs_for(tmp_path / "a.png") == {"tesseract": "eng"}
+
+
+def test_a_file_without_pictures_does_not_depend_on_ocr(answer):
+    folder = answer({"a.md": b"Words", "a.docx": saved(docx.Document()), "cut.docx": b"PK\3\4"})
+    assert [list(programs_for(folder / name)) for name in ("a.md", "a.docx", "cut.docx", "none")] == [
+        [],
+        ["libreoffice"],
+        [],
+        [],
+    ]
+
+
+KEY = "-----BEGIN PRIVATE KEY-----\n" + "notAKey0" * 8 + "\n-----END PRIVATE KEY-----\n"
+
+
+def test_passwords_and_keys_are_left_out_and_listed(answer):
+    secret = {".env": b"TOKEN=notAKey0", "app/.env.local": b"TOKEN=notAKey0", "server.txt": KEY.encode()}
+    others = {".env.example": b"TOKEN=", "a.py": f'KEY = """{KEY}"""'.encode(), "a.zip": zipped(secret)}
+    folder = answer(secret | others)
+    documents = read_folder(folder)
+    assert {each.name for each in documents if each.left_out} == {*secret, *(f"a.zip/{name}" for name in secret)}
+    assert [each.text for each in documents if each.text] == ["TOKEN=", 'KEY = """[a private key, left out]\n"""']
+    assert {name for name in secret | others if is_secret(folder / name)} == set(secret)
 
 
 SAMPLES = {"a.pdf": pdf([(72, 72, "Words")]), "a.zip": zipped({"a.md": "Words"}), "a.html": b"<table><tr><td>Words"}

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, NamedTuple
-from urllib.parse import unquote
 
 from lxml import etree
 
@@ -33,7 +32,9 @@ class Part:
         raise UnreadableError("it is damaged: its main part is missing")
 
     def open(self) -> IO[bytes]:
-        member = self.source.archive.getinfo(self.name)
+        member = self.source.member(self.name)
+        if member is None:
+            raise UnreadableError("it is damaged: a part of it is missing")
         if member.file_size > limits.XML_BYTES:
             raise too_large("has a part that unpacks to", limits.XML_BYTES)
         return self.source.archive.open(member)
@@ -52,13 +53,13 @@ class Part:
         for link in listing.root if listing.exists else ():
             target, external = link.get("Target", ""), link.get("TargetMode") == "External"
             if not external:
-                target = posixpath.normpath(posixpath.join("/", folder, unquote(target))).lstrip("/")
+                target = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))).lstrip("/")
             links[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target, external)
         return links
 
     @property
     def exists(self) -> bool:
-        return self.name in self.source.archive.NameToInfo
+        return self.source.member(self.name) is not None
 
     def all(self, kind: str) -> Iterator["Part"]:
         targets = (link.target for link in self.links.values() if link.kind == kind)

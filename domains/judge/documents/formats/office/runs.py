@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from ...contents import struck_out
+from ...spans import struck_out
 from .package import Element, attribute, find, shown_children, tag, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
@@ -38,7 +38,7 @@ class Runs:
             if piece:
                 pieces.append((_is_struck(child), piece))
         joined = ((struck, "".join(text for _, text in same)) for struck, same in groupby(pieces, lambda p: p[0]))
-        return "".join(struck_out(text) if struck else text for struck, text in joined)
+        return "".join(f" {struck_out(text)} " if struck else text for struck, text in joined)
 
     def _piece(self, element: Element) -> str:
         name = tag(element)
