@@ -1,6 +1,6 @@
 """How the judge's outcomes are shown and compared."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from switch_tasks import Change, Domain, Outcome, Result
@@ -21,10 +21,15 @@ class JudgeResults(Domain[Any, Any]):
         return reports.report(outcome, evidence=evidence)
 
     def summary(self, results: Iterable[Result]) -> dict[str, str]:
-        return reports.summary(result.outcome for result in results if result.outcome)
+        return reports.summary(results)
 
-    def value(self, outcome: Outcome) -> float:
-        return float(outcome["score"])
+    def value(self, outcome: Outcome) -> float | None:
+        return reports.value(outcome)
+
+    def corrected(self, outcome: Outcome, corrections: Mapping[str, Any]) -> Outcome:
+        from .corrections import corrected
+
+        return corrected(outcome, corrections)
 
     def changes(self, before: Outcome, after: Outcome) -> list[Change]:
         return reports.changes(before, after)

@@ -5,19 +5,41 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from switch_tasks import Change, Outcome
+from switch_tasks import Change, Outcome, Result
 from switch_tasks.toolkit.markdown import escape_markdown, markdown_table
 from switch_tasks.toolkit.sentences import sentences
 from switch_tasks.toolkit.terms import terms
 
 QUOTE = 120
+LISTED = 5
+"""The most files or notes that a summary names."""
+_RARE = ("partial", "not applicable")
+_MARKS = ("doubtful", "corrected")
+_UNSHOWN = {"met": "Nothing against it", "not applicable": "Nothing that it applies to"}
+
+
+def value(outcome: Outcome) -> float | None:
+    """An answer to which no item applies has no score to average."""
+    applies = any(item["verdict"] != "not applicable" for item in outcome["items"].values())
+    return float(outcome["score"]) if applies else None
 
 
 def headline(outcome: Outcome) -> str:
-    counts = Counter(item["verdict"] for item in outcome["items"].values())
-    undecided = f", {counts['undecided']} undecided" if counts["undecided"] else ""
-    return (
-        f"score {_bounds(outcome['score'], outcome['score_max'])}: {counts['met']} of {counts.total()} met{undecided}"
+    if value(outcome) is None:
+        return "no score: no item applies"
+    counts = _counts(outcome)
+    graded = len(outcome["items"]) - counts["not applicable"]
+    said = [f"{counts['met']} of {graded} met"]
+    said += (f"{counts[name]} {name}" for name in (*_RARE, "undecided", *_MARKS) if counts[name])
+    if left_out := len(outcome.get("left_out", ())):
+        said.append(f"{left_out} {'file' if left_out == 1 else 'files'} left out")
+    return f"score {_bounds(outcome['score'], outcome['score_max'])}: {', '.join(said)}"
+
+
+def _counts(outcome: Outcome) -> Counter[str]:
+    items = outcome["items"].values()
+    return Counter(
+        [*(item["verdict"] for item in items), *(mark for item in items for mark in _MARKS if item.get(mark))]
     )
 
 
@@ -26,8 +48,12 @@ def rows(outcome: Outcome) -> list[dict[str, Any]]:
         {
             "item": id,
             "verdict": item["verdict"],
-            "p": round(item["p"], 2),
+            "level": item.get("level"),
+            "doubt": "doubtful" if item.get("doubtful") else None,
+            "corrected": _correction(item),
+            "p": None if _is_overruled(item) else round(item["p"], 2),
             "weight": int(item["weight"]) if item["weight"] % 1 == 0 else item["weight"],
+            "category": item.get("category"),
             "criterion": item["criterion"],
         }
         | _grounds(item)
@@ -35,11 +61,29 @@ def rows(outcome: Outcome) -> list[dict[str, Any]]:
     ]
 
 
+def standing(item: dict[str, Any], whose: str = "") -> str:
+    """The verdict, with its level if it has one. `whose` is "model_" for the one that a reviewer replaced."""
+    verdict, level = item[f"{whose}verdict"], item.get(f"{whose}level")
+    return str(verdict) if level is None else f"{verdict} ({level:g} of {item['levels'][-1]['score']:g})"
+
+
+def _is_overruled(item: dict[str, Any]) -> bool:
+    return bool(item.get("corrected")) and standing(item) != standing(item, "model_")
+
+
+def _correction(item: dict[str, Any]) -> str | None:
+    if _is_overruled(item):
+        return f"by a person; the model said {standing(item, 'model_')}"
+    return "confirmed by a person" if item.get("corrected") else None
+
+
 def _grounds(item: dict[str, Any]) -> dict[str, str]:
     """What the verdict rests on. The nearest passage to something that is absent would only mislead."""
     best = next(iter(item["evidence"]), None)
+    if _is_overruled(item):
+        return {"where": "", "quote": ""}
     if best is None or not item["shown_by_evidence"]:
-        found = "Nothing against it" if item["verdict"] == "met" else "Not found"
+        found = "Judged" if item.get("level") is not None else _UNSHOWN.get(item["verdict"], "Not found")
         read = f"{found} in the {_percent(item['share_read'])} that was read."
         return {"where": item["reason"] or read, "quote": ""}
     sentence = _key_sentence(best["quote"], item["criterion"])
@@ -58,9 +102,12 @@ def report(outcome: Outcome, *, evidence: bool) -> str:
     points = f"{outcome['points']:g}" + (
         f" to {outcome['points_max']:g}" if outcome["points_max"] != outcome["points"] else ""
     )
+    table = rows(outcome)
+    columns = [name for name in table[0] if name != "quote" and any(row[name] is not None for row in table)]
     parts = [
         f"{points} of {outcome['points_possible']:g} points.",
-        markdown_table([{k: v for k, v in row.items() if k != "quote"} for row in rows(outcome)]).rstrip(),
+        *map(escape_markdown, outcome.get("notes", ())),
+        markdown_table([{name: row[name] for name in columns} for row in table]).rstrip(),
         *_reading(outcome, evidence),
     ]
     for id, item in outcome["items"].items():
@@ -77,6 +124,7 @@ def _reading(outcome: Outcome, evidence: bool) -> Iterator[str]:
         # A parser's error can quote the file.
         said = [each["file"], each["part"], each["reason"] if evidence else None]
         lines.append(f"Unreadable: {', '.join(filter(None, said))}")
+    lines += (f"Left out: {each['file']}, {each['reason']}" for each in outcome.get("left_out", ()))
     for each in outcome["planted"]:
         lines.append(
             f"Addressed to the grader and set apart: {_place(each)}" + (f": {each['quote']}" if evidence else "")
@@ -86,8 +134,14 @@ def _reading(outcome: Outcome, evidence: bool) -> Iterator[str]:
 
 
 def _item(id: str, item: dict[str, Any], evidence: bool) -> Iterator[str]:
-    yield f"## {escape_markdown(id)}: {item['verdict']}"
-    notes = [item["criterion"], item["reason"], f"Read for it: {_percent(item['share_read'])} of the answer."]
+    yield f"## {escape_markdown(id)}: {standing(item)}{', doubtful' if item.get('doubtful') else ''}"
+    notes = [
+        item["criterion"],
+        *(level["description"] for level in item.get("levels") or () if level["score"] == item.get("level")),
+        item.get("corrected") and f"Reviewed: {_correction(item)}.",
+        item["reason"],
+        f"Read for it: {_percent(item['share_read'])} of the answer.",
+    ]
     yield escape_markdown(" ".join(filter(None, notes)))
     if item["moves"]:
         yield "\n".join(
@@ -100,20 +154,56 @@ def _item(id: str, item: dict[str, Any], evidence: bool) -> Iterator[str]:
         yield from (f"> **{escape_markdown(_place(e))}** {escape_markdown(e['quote'])}" for e in item["evidence"])
 
 
-def summary(outcomes: Iterable[Outcome]) -> dict[str, str]:
-    cases, least, most, verdicts = 0, 0.0, 0.0, Counter[str]()
-    for outcome in outcomes:
-        cases, least, most = cases + 1, least + outcome["score"], most + outcome["score_max"]
-        verdicts.update(item["verdict"] for item in outcome["items"].values())
-    if not cases:
+def summary(results: Iterable[Result]) -> dict[str, str]:
+    cases, least, most = 0, 0.0, 0.0
+    counts, notes, left_out = Counter[str](), Counter[str](), Counter[str]()
+    for outcome in filter(None, (result.outcome for result in results)):
+        counts.update(_counts(outcome))
+        notes.update(outcome.get("notes", ()))
+        left_out.update(f"{each['file']} ({each['reason']})" for each in outcome.get("left_out", ()))
+        if value(outcome) is not None:
+            cases, least, most = cases + 1, least + outcome["score"], most + outcome["score_max"]
+    if not counts:
         return {}
-    items = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in ("met", "unmet", "undecided"))
-    return {"Mean score": _bounds(least / cases, most / cases), "Items": items}
+    shown = ("met", "unmet", "undecided", *(verdict for verdict in _RARE if counts[verdict]))
+    lines = {
+        "Mean score": _bounds(least / cases, most / cases) if cases else "none, as no item applies",
+        "Items": ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in shown),
+    }
+    if counts["doubtful"]:
+        lines["Doubtful"] = f"{counts['doubtful']:,} of those verdicts. Review them first, or use a stronger model."
+    if counts["corrected"]:
+        lines["Corrected"] = f"{counts['corrected']:,} of those verdicts, given or confirmed by a person"
+    if left_out:
+        lines["Left out"] = ", ".join(_commonest(left_out))
+    return lines | {f"Note {number}": note for number, note in enumerate(_commonest(notes), 1)}
+
+
+def _commonest(counted: Counter[str]) -> list[str]:
+    named = [text if cases == 1 else f"{text} ({cases:,} cases)" for text, cases in counted.most_common(LISTED)]
+    more = len(counted) - LISTED
+    return [*named, f"{more:,} more in the cases' reports"] if more > 0 else named
 
 
 def changes(before: Outcome, after: Outcome) -> list[Change]:
-    old, new = ({id: item["verdict"] for id, item in each["items"].items()} for each in (before, after))
-    return [Change(id, old.get(id, "absent"), new.get(id, "absent")) for id in old | new if old.get(id) != new.get(id)]
+    """Items are paired by their text, since ids shift when a rubric is edited. The heaviest come first."""
+    old, new = _by_criterion(before), _by_criterion(after)
+    items = old | new
+    found = (
+        Change(text, standing(old[text]) if text in old else "absent", standing(new[text]) if text in new else "absent")
+        for text in sorted(items, key=lambda text: -abs(items[text]["weight"]))
+    )
+    return [change for change in found if change.before != change.after]
+
+
+def _by_criterion(outcome: Outcome) -> dict[str, dict[str, Any]]:
+    """A criterion that stands twice is numbered the second time."""
+    seen, items = Counter[str](), {}
+    for item in outcome["items"].values():
+        text = item["criterion"]
+        seen[text] += 1
+        items[text if seen[text] == 1 else f"{text} ({seen[text]})"] = item
+    return items
 
 
 def _bounds(least: float, most: float) -> str:

@@ -2,19 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
-from switch_tasks import InputError, Result, Run
+from switch_tasks import CaseRecord, InputError, Run
 from switch_tasks.toolkit.files import file_hash
 
-from ...rubric import read_rubric
-from ..labels import Label, Place, case_folder, case_labels
+from ..labels import Graded, Label, Place, case_folder, case_labels, graded_items, rubric_files
 
 FIRST_EVIDENCE = 5
+_BULKY = ("evidence", "moves", "read")
 _SHARED_WORDS = 8  # so many in a row make two quotes the same place
 
 
@@ -24,20 +20,30 @@ class Judged:
     source: str
     """The same for each repeat of a case."""
     item: str
-    criterion: str
-    category: str | None
+    graded: Graded
+    """The outcome's item, less its evidence."""
     label: Label
-    verdict: str
-    """`met`, `unmet`, `undecided`, or `failed` for a case with no outcome."""
-    p: float | None
     page_hit: bool | None
     """Whether the first evidence includes a labelled page. None unless the item is labelled met, with a page."""
     quote_hit: bool | None
     """The same for a labelled quote."""
 
     @property
+    def criterion(self) -> str:
+        return str(self.graded.get("criterion", ""))
+
+    @property
+    def category(self) -> str | None:
+        return self.graded.get("category")
+
+    @property
+    def verdict(self) -> str:
+        """The model's own, or `failed` for a case with no outcome."""
+        return str(self.graded.get("verdict", "failed"))
+
+    @property
     def right(self) -> bool:
-        return self.verdict == ("met" if self.label.met else "unmet")
+        return self.label.agrees_with(self.graded)
 
 
 @dataclass
@@ -52,16 +58,17 @@ def labelled_verdicts(run: Run) -> Labelled:
         raise InputError(f"{run.location} is a {run.info.domain.name} run, and only a judge's verdicts have labels.")
     found = Labelled()
     for record in run.cases():
-        result, folder, labels = record.result(), case_folder(record), case_labels(record)
         if not (origin := record.origin()):
             found.notes["Not started, so not scored"].append(record.id)
             continue
+        labels = case_labels(record)
         if not labels:
-            found.notes["No labels" if folder else "Files moved, so no labels"].append(record.id)
+            at_hand = record.row() is not None or case_folder(record)
+            found.notes["No labels" if at_hand else "Files moved, so no labels"].append(record.id)
             continue
-        if folder and result and _rubric_changed(folder, result):
+        if _rubric_changed(record):
             found.notes["Rubric changed since the run, so its labels may not fit"].append(record.id)
-        items = result.outcome["items"] if result and result.outcome else _failed_items(folder, labels)
+        items = graded_items(record) or {id: {} for id in labels}
         for id, label in labels.items():
             if id in items:
                 found.items.append(_judged(record.id, origin[0], id, items[id], label))
@@ -72,27 +79,20 @@ def labelled_verdicts(run: Run) -> Labelled:
     if not found.items:
         why = "".join(f" {note}: {min(names)}." for note, names in found.notes.items())
         raise InputError(
-            f"{run.location} has nothing to score.{why} Add labels.json, or review verdicts in the viewer."
+            f"{run.location} has nothing to score.{why} Add labels to its cases, or review verdicts in the viewer."
         )
     return found
 
 
-def _rubrics(folder: Path | None) -> Iterator[Path]:
-    return (path for path in (folder.iterdir() if folder else ()) if path.stem.lower() == "rubric")
+def _rubric_changed(record: CaseRecord) -> bool:
+    result = record.result()
+    if result is None or record.row() is not None:
+        return False
+    known = (path for path in rubric_files(case_folder(record)) if path.name in result.files)
+    return any(result.files[path.name] != file_hash(path) for path in known)
 
 
-def _rubric_changed(folder: Path, result: Result) -> bool:
-    return any(result.files.get(path.name, hash) != hash for path in _rubrics(folder) for hash in [file_hash(path)])
-
-
-def _failed_items(folder: Path | None, labels: dict[str, Label]) -> dict[str, dict[str, Any]]:
-    for path in _rubrics(folder):
-        with suppress(InputError):  # a bad rubric may be why the case failed
-            return {item.id: item.model_dump() for item in read_rubric(path).items}
-    return {id: {} for id in labels}
-
-
-def _judged(case: str, source: str, id: str, item: dict[str, Any], label: Label) -> Judged:
+def _judged(case: str, source: str, id: str, item: Graded, label: Label) -> Judged:
     shown = [Place.model_validate(piece) for piece in item.get("evidence", [])[:FIRST_EVIDENCE]]
     wanted = label.evidence if label.met else []
     pairs = [(place, piece) for place in wanted for piece in shown if _same_file(place, piece)]
@@ -102,11 +102,8 @@ def _judged(case: str, source: str, id: str, item: dict[str, Any], label: Label)
         case=case,
         source=source,
         item=id,
-        criterion=item.get("criterion", ""),
-        category=item.get("category"),
+        graded={name: value for name, value in item.items() if name not in _BULKY},
         label=label,
-        verdict=item.get("verdict", "failed"),
-        p=item.get("p"),
         page_hit=page_hit if any(place.page for place in wanted) else None,
         quote_hit=quote_hit if any(place.quote for place in wanted) else None,
     )

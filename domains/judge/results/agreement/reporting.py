@@ -10,14 +10,17 @@ from switch_tasks.toolkit.intervals import Interval
 from switch_tasks.toolkit.terminal import plain, print_table
 
 from .judged import FIRST_EVIDENCE, Judged, labelled_verdicts
-from .measures import STANDINGS, Agreement, agreement, paired_difference
+from .measures import STANDINGS, SURE, Agreement, agreement, paired_difference
 
 _FIGURES = {
     "accuracy": ("Accuracy", ".1%"),
     "balanced_accuracy": ("Balanced accuracy", ".1%"),
+    "exact_level": ("Exact level", ".1%"),
+    "within_one_level": ("Within one level", ".1%"),
     "kappa": ("Kappa", ".2f"),
     "majority_baseline": ("Baseline: the majority label", ".1%"),
     "criterion_baseline": ("Baseline: each criterion's majority", ".1%"),
+    "sure_but_wrong": (f"Wrong, of verdicts at {SURE:.0%} or surer", ".1%"),
     "brier": ("Brier score (0 is best)", ".3f"),
     "calibration_error": ("Calibration error (0 is best)", ".3f"),
     "evidence_pages": (f"Labelled page in first {FIRST_EVIDENCE} evidence", ".1%"),
@@ -96,10 +99,12 @@ class Scorecard:
         overall = self.overall
         if (more := len(self.wrong) - _LISTED) > 0:
             yield f"--json lists {more:,} more wrong items."
+        if count := overall.counts["sure"]:
+            yield f"Of {count:,} verdicts at {SURE:.0%} or surer, {overall.counts['sure_but_wrong']:,} were wrong."
         if count := overall.counts["model_labelled"]:
             yield f"Model-labelled: {count:,} of the {overall.items:,} labels."
         if count := overall.counts["corrected"]:
-            yield f"From reviewers, in place of labels.json: {count:,} of the {overall.items:,} labels."
+            yield f"From reviewers, in place of any given label: {count:,} of the {overall.items:,} labels."
         if overall.cases < _FEW_CASES:
             yield "Intervals resample whole cases: with so few they are rough, and one case gives none."
         for note, names in self.labelled.notes.items():
@@ -110,8 +115,11 @@ def _wrong_row(item: Judged) -> dict[str, object]:
     return {
         "case": item.case,
         "item": item.item,
-        "label": "met" if item.label.met else "unmet",
+        "label": item.label.verdict(item.graded),
         "verdict": item.verdict,
+        **(
+            {"labelled level": item.label.score, "level": item.graded.get("level")} if item.graded.get("levels") else {}
+        ),
     }
 
 

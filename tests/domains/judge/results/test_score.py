@@ -79,12 +79,13 @@ def test_every_figure_against_a_worked_example(judged):
     )
     data, figures = scored(run)
     counts = {"right": 3, "false_passes": 1, "false_fails": 0, "undecided": 1, "failed": 1}
-    assert data["counts"] == counts | {"model_labelled": 1, "corrected": 0}
+    assert data["counts"] == counts | {"model_labelled": 1, "corrected": 0, "sure": 3, "sure_but_wrong": 0}
     assert figures == pytest.approx(
         {
             "accuracy": 3 / 6,
             "balanced_accuracy": (2 / 4 + 1 / 2) / 2,
             "kappa": 0,
+            "sure_but_wrong": 0,
             "majority_baseline": 4 / 6,
             "brier": (3 * 0.05**2 + 0.75**2) / 4,
             "calibration_error": (0.1 + 0.75 + 0.05) / 4,
