@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, get_origin
 
 import click
 from pydantic import ValidationError
@@ -38,7 +38,11 @@ class BatchCommand(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         fields = {name: ctx.params.pop(name) for name in Settings.model_fields if name in ctx.params}
         given = {name: ctx.params.pop(name) for name in list(ctx.params) if name.startswith("option_")}
-        options = {name.removeprefix("option_"): value for name, value in given.items() if value is not None}
+        options = {
+            name.removeprefix("option_"): list(value) if isinstance(value, tuple) else value
+            for name, value in given.items()
+            if value not in (None, ())
+        }
         try:
             ctx.params["settings"] = Settings(**fields, options=options)
         except ValidationError as error:
@@ -72,4 +76,5 @@ def _domain_options(domains: Sequence[DomainType]) -> Iterator[click.Option]:
         flags = f"--{flag}/--no-{flag}" if field.annotation is bool else f"--{flag}"
         metavar = None if field.annotation is bool else "VALUE"
         help = f"[{domain.name}] {field.description or ''}"
-        yield click.Option([flags, f"option_{name}"], default=None, metavar=metavar, help=help)
+        repeatable = get_origin(field.annotation) is list
+        yield click.Option([flags, f"option_{name}"], default=None, multiple=repeatable, metavar=metavar, help=help)
