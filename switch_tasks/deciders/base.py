@@ -1,14 +1,18 @@
 """What a decider is, and what passes to and from one."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..questions.answers import Answer
 from ..questions.kinds import Question
-from ..questions.views import Image
+from ..questions.views import Image, count_tokens
+
+TOKENS_PER_REQUEST, TOKENS_PER_IMAGE = 300, 2500
+"""About the most that a service bills on top of a request's text."""
 
 
 class ImageLimits(BaseModel):
@@ -39,6 +43,18 @@ class Limits(BaseModel):
     images: ImageLimits | None = None
     price: float | None = Field(default=None, ge=0)
     """Dollars for a million input tokens; None where it is unknown."""
+    output_price: float | None = Field(default=None, ge=0)
+    cached_price: float | None = Field(default=None, ge=0)
+    cache_write_price: float | None = Field(default=None, ge=0)
+    """A chat model's prices for output, and for input read from or written to its cache. None means `price`."""
+    prompt_cache: bool = False
+    """The server keeps a prompt's start for free, so a chat model gets each question alone, after the same state."""
+    logprobs: bool = True
+    """Whether to ask a chat model for log-probabilities. Without them, it states how sure it is."""
+    parallel: int | None = Field(default=None, ge=1)
+    """The most prompts that a chat server works on at once. More would only push each other out of its cache."""
+    parameters: dict[str, Any] = {}
+    """More fields for each chat request, such as `reasoning_effort`."""
 
 
 class Model(BaseModel):
@@ -52,7 +68,32 @@ class Model(BaseModel):
     """A pinned version or a hash of weights. Only a model that has one shares cached answers between runs."""
     stands_for: str | None = None
     """The id of the model to word questions for, if another: a student's teacher, or the model behind a server."""
+    kind: Literal["decision", "chat", "entailment"] = "decision"
+    """What it was made for. A domain may word its questions by this."""
     limits: Limits = Limits()
+    escalation: "Escalation | None" = None
+    key_variable: str | None = None
+    overrides: dict[str, Any] | None = None
+    """The limits that the user set. With `key_variable`, they let a command name this model again."""
+
+    @property
+    def signature(self) -> list[Any]:
+        """What decides the answers, as JSON. The address is left out, since a server may move."""
+        second = self.escalation and [self.escalation.second.signature, self.escalation.below]
+        return [self.id, self.identity, self.limits.parameters, second]
+
+    def answers_like(self, other: "Model") -> bool:
+        return self.signature == other.signature
+
+
+class Escalation(BaseModel):
+    """`second` is asked whatever `first` answers with a confidence under `below`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    first: Model
+    second: Model
+    below: float
 
 
 @dataclass(frozen=True)
@@ -63,15 +104,20 @@ class Usage:
     cost: float | None = 0.0
     """In dollars; None where the price is unknown."""
     cached_requests: int = 0
+    cached_tokens: int = 0
+    """The part of `input_tokens` that the service read from its prompt cache."""
+    unconfirmed_cost: float = 0.0
+    """The part of `cost` that is an estimate, for requests that got no reply but may have been billed."""
+    questions: int = 0
+    reused_questions: int = 0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            self.requests + other.requests,
-            self.input_tokens + other.input_tokens,
-            self.output_tokens + other.output_tokens,
-            None if self.cost is None or other.cost is None else self.cost + other.cost,
-            self.cached_requests + other.cached_requests,
-        )
+        sums = {name: _total(value, getattr(other, name)) for name, value in vars(self).items()}
+        return Usage(**sums)
+
+
+def _total(*amounts: float | None) -> Any:
+    return None if None in amounts else sum(filter(None, amounts))
 
 
 @dataclass(frozen=True)
@@ -81,6 +127,14 @@ class Request:
     questions: dict[str, Question]
     images: dict[str, Image] = field(default_factory=dict)
     """By placeholder."""
+
+    @property
+    def most_tokens(self) -> int:
+        """An estimate, on the high side, of the input tokens that a service bills."""
+        return count_tokens([self.state, self.questions]) + TOKENS_PER_REQUEST + TOKENS_PER_IMAGE * len(self.images)
+
+    def only(self, ids: Sequence[str]) -> "Request":
+        return replace(self, questions={id: self.questions[id] for id in ids})
 
 
 @dataclass(frozen=True)
@@ -93,20 +147,56 @@ class Reply:
     cost: float | None = None
     """Given only by a service that reports it; otherwise it follows from `Limits.price`."""
     request_id: str | None = None
+    cached_tokens: int = 0
+    requests: int = 1
+    """How many requests to a service it took."""
 
     @property
     def usage(self) -> Usage:
-        return Usage(1, self.input_tokens, self.output_tokens, self.cost)
+        return Usage(self.requests, self.input_tokens, self.output_tokens, self.cost, cached_tokens=self.cached_tokens)
+
+    def plus(self, later: "Reply") -> "Reply":
+        """Both as one, where the later answers win."""
+        used = self.usage + later.usage
+        counts = ("requests", "input_tokens", "output_tokens", "cached_tokens", "cost")
+        return replace(self, answers=self.answers | later.answers, **{name: getattr(used, name) for name in counts})
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request to a service, ready to be made, and made again if it fails."""
+
+    make: Callable[[], Awaitable[Reply]]
+    most_cost: float | None
+    """An estimate on the high side, in dollars."""
+
+
+Send = Callable[[Call], Awaitable[Reply]]
 
 
 class Decider(ABC):
     """Whatever answers questions. Construct it cheaply, and raise InputError there for a missing key or extra."""
 
     model: Model
+    cases_at_once: int | None = None
+    """The most cases that a batch should open at once, for a model that gains nothing from more."""
 
     @abstractmethod
     async def decide(self, request: Request) -> Reply:
         """Try once, or raise a ModelError. Retries, validation and the limit on requests in flight are the caller's."""
+
+    async def decide_through(self, request: Request, send: Send) -> Reply:
+        """What a batch calls. `send` paces, retries and counts each call, so a decider that makes several uses it."""
+        price = self.model.limits.price
+
+        def cost(tokens: int) -> float | None:
+            return None if price is None else tokens * price / 1e6
+
+        async def priced() -> Reply:
+            reply = await self.decide(request)
+            return reply if reply.cost is not None else replace(reply, cost=cost(reply.input_tokens))
+
+        return await send(Call(priced, cost(request.most_tokens) if price else price))
 
     def vouches_for(self, reply: Reply) -> bool:
         """Whether a reply came from the model that `model.identity` names. If not, it is never taken from a cache."""
@@ -117,3 +207,13 @@ class Decider(ABC):
 
     async def close(self) -> None:  # noqa: B027
         """Release connections and threads. A closed decider can be opened again, on another event loop too."""
+
+
+class CompoundDecider(Decider):
+    """A decider that makes several calls for one request."""
+
+    async def decide(self, request: Request) -> Reply:
+        return await self.decide_through(request, lambda call: call.make())
+
+    @abstractmethod
+    async def decide_through(self, request: Request, send: Send) -> Reply: ...

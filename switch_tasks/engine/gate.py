@@ -3,15 +3,15 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 
-from ..deciders.base import Decider, Reply, Request, Usage
-from ..errors import AccessError, Stopped, TransientError, describe
+from ..deciders.base import Call, Decider, Reply, Request, Usage
+from ..errors import AccessError, ModelError, Stopped, TooLongError, TransientError, describe
 from ..questions.answers import validated
-from ..questions.views import count_tokens
 
 ATTEMPTS = 8
 FIRST_DELAY, LONGEST_DELAY = 0.2, 8.0
@@ -40,6 +40,13 @@ class Pace:
             self._next_start = time.time() + 60 / self.per_minute
 
 
+@dataclass
+class Bill:
+    """All that one request may have been billed, however it ended: each try, and replies that were of no use."""
+
+    usage: Usage = field(default_factory=Usage)
+
+
 class Gate:
     """Sends at most `concurrency` requests at once: fewer after an overload, and more again with each success."""
 
@@ -51,6 +58,10 @@ class Gate:
         self.usage = Usage()
         self.spent_elsewhere = 0.0
         """By earlier batches in the same folder, and by other workers."""
+        self.ledger: Callable[[float], Awaitable[None]] | None = None
+        """Told each paid call's estimate before it is sent and the correction after, so that a crash forgets none."""
+        self.on_wait: Callable[[float], None] = lambda seconds: None
+        """Told when the service makes the whole batch wait."""
         self.stop_reason: str | None = None
         self.out_of_money = False
         self._stopping = asyncio.Event()
@@ -60,7 +71,12 @@ class Gate:
         self._slowed_at = 0.0
         self._room = asyncio.Condition()
         self._in_flight = 0
-        self._promised = 0.0
+        self._released = asyncio.Event()
+        self._released.set()
+        self._promises: list[float] = []
+        self._settled = asyncio.Event()
+        self._underestimate = 1.0
+        """The most by which a call's cost has passed its estimate."""
         self._given_up = 0
 
     def open(self) -> asyncio.Task[None]:
@@ -73,9 +89,18 @@ class Gate:
             self._opening.cancel()
             await self.decider.close()
 
+    def hold(self) -> None:
+        """Start no request until `release`. Those in flight finish."""
+        if not self.stop_reason:
+            self._released.clear()
+
+    def release(self) -> None:
+        self._released.set()
+
     def stop(self, reason: str, grace: float = GRACE) -> Stopped:
         """Start no more requests, and give up on those that are not back within `grace` seconds."""
         self.stop_reason = self.stop_reason or reason
+        self.release()
         asyncio.get_running_loop().call_later(grace, self._cut_off)
         return Stopped(self.stop_reason)
 
@@ -92,13 +117,15 @@ class Gate:
         if self.stop_reason:
             raise Stopped(self.stop_reason)
 
-    async def decide(self, request: Request) -> Reply:
+    async def decide(self, request: Request, bill: Bill | None = None) -> Reply:
         """A validated, priced reply. Raises Stopped if the batch must end, ModelError if only this request failed."""
         self.check()
         try:
             async with asyncio.timeout(None) as deadline:
                 self._deadlines.add(deadline)
-                return await self._retried(request)
+                await asyncio.shield(self.open())
+                reply = await self.decider.decide_through(request, partial(self._retried, bill or Bill()))
+                return replace(reply, answers=validated(request.questions, reply.answers))
         except TimeoutError:
             self.check()
             raise
@@ -110,11 +137,10 @@ class Gate:
         while self._deadlines:
             self._deadlines.pop().reschedule(0)
 
-    async def _retried(self, request: Request) -> Reply:
-        await asyncio.shield(self.open())
+    async def _retried(self, bill: Bill, call: Call) -> Reply:
         for attempt in count(1):
             try:
-                return await self._attempt(request)
+                return await self._attempt(bill, call)
             except AccessError as error:
                 raise self.stop(str(error)) from None
             except TransientError as error:
@@ -133,19 +159,17 @@ class Gate:
         except Exception as error:
             self.stop(f"{self.decider.model.id} could not be loaded. {describe(error)}")
 
-    async def _attempt(self, request: Request) -> Reply:
-        async with self._slot(request):
+    async def _attempt(self, bill: Bill, call: Call) -> Reply:
+        async with self._slot():
             sent_at = time.monotonic()
             try:
-                reply = await self.decider.decide(request)
+                reply = await self._paid(bill, call)
             except TransientError as error:
                 await self._back_off(error, sent_at)
                 raise
             self._allowed = min(self._allowed + 0.25, self.concurrency)
             self._given_up = 0
-            cost = self._price(reply.input_tokens) if reply.cost is None else reply.cost
-            self.usage += replace(reply.usage, cost=cost)
-        return replace(reply, answers=validated(request.questions, reply.answers), cost=cost)
+            return reply
 
     async def _back_off(self, error: TransientError, sent_at: float) -> None:
         # Requests that were already in flight at the last slow-down say nothing new.
@@ -154,36 +178,67 @@ class Gate:
         if error.retry_after and error.retry_after > LONGEST_PAUSE:
             raise self.stop(f"The service asks for a wait of {error.retry_after / 60:.0f} minutes. {error}")
         if error.retry_after:
+            if time.time() + error.retry_after > self.pace.paused_until + 1:  # The others in flight say the same.
+                self.on_wait(error.retry_after)
             await self.pace.pause(error.retry_after)
 
     @asynccontextmanager
-    async def _slot(self, request: Request) -> AsyncIterator[None]:
+    async def _slot(self) -> AsyncIterator[None]:
         async with self._room:
             await self._room.wait_for(lambda: self._in_flight < int(self._allowed))
             self._in_flight += 1
-        promised = 0.0
         try:
+            await self._released.wait()
             self.check()
             await self.pace.turn()
-            self.check()
-            promised = self._promise(request)
             yield
         finally:
             self._in_flight -= 1
-            self._promised -= promised
             async with self._room:
                 self._room.notify(max(0, int(self._allowed) - self._in_flight))
 
-    def _promise(self, request: Request) -> float:
-        """Set a request's likely cost aside, so that those in flight cannot carry the run past its limit."""
-        if self.max_cost is None:
-            return 0.0
-        likely = self._price(count_tokens([request.state, request.questions]) + 300) or 0.0
-        if self.spent_elsewhere + (self.usage.cost or 0) + self._promised + likely > self.max_cost:
-            raise self.stop_for_cost()
-        self._promised += likely
-        return likely
+    async def _paid(self, bill: Bill, call: Call) -> Reply:
+        """Make the call. Its estimate counts as spent, unless the reply or the error tells better."""
+        estimate = await self._promise(call.most_cost or 0)
+        used = Usage(cost=estimate, unconfirmed_cost=estimate)
+        try:
+            await self._enter(estimate)
+            reply = await call.make()
+            used = reply.usage
+            if call.most_cost and reply.cost:
+                self._underestimate = max(self._underestimate, reply.cost / call.most_cost)
+            return reply
+        except ModelError as error:
+            if (cost := _known_cost(error)) is not None:
+                used = Usage(cost=cost)
+            raise
+        finally:
+            self.usage += used
+            bill.usage += used
+            self._promises.remove(estimate)
+            self._settled.set()
+            await self._enter((used.cost or 0) - estimate)
 
-    def _price(self, tokens: int) -> float | None:
-        price = self.decider.model.limits.price
-        return None if price is None else tokens * price / 1e6
+    async def _promise(self, most_cost: float) -> float:
+        """Set a call's estimate aside, so that those in flight cannot carry the run past its limit."""
+        while True:
+            await self._released.wait()
+            self.check()
+            estimate = most_cost * self._underestimate
+            spent = self.spent_elsewhere + (self.usage.cost or 0)
+            if self.max_cost is None or spent + sum(self._promises) + estimate <= self.max_cost:
+                self._promises.append(estimate)
+                return estimate
+            if spent + estimate > self.max_cost:
+                raise self.stop_for_cost()
+            self._settled.clear()  # Those in flight may cost less than was set aside.
+            await self._settled.wait()
+
+    async def _enter(self, dollars: float) -> None:
+        if self.ledger and dollars:
+            await self.ledger(dollars)
+
+
+def _known_cost(error: ModelError) -> float | None:
+    refused = isinstance(error, AccessError | TooLongError) or (isinstance(error, TransientError) and error.overloaded)
+    return 0.0 if error.cost is None and refused else error.cost

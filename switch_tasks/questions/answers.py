@@ -1,7 +1,7 @@
 """A model's answers, and the check that they fit their questions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import Field
@@ -12,8 +12,16 @@ from .picks import Choice, Pick
 from .views import Cut
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Answer:
+    stated: bool = False
+    """The probabilities were not measured: the model said how sure it was, or gave only its choice."""
+    by: str | None = None
+    """The id of the second model, if the first was unsure and the question was escalated."""
+
+
 @dataclass(frozen=True)
-class BoolAnswer:
+class BoolAnswer(_Answer):
     p: float
     """The probability of yes."""
     type: Literal["bool"] = "bool"
@@ -24,7 +32,7 @@ class BoolAnswer:
 
 
 @dataclass(frozen=True)
-class ChoiceAnswer:
+class ChoiceAnswer(_Answer):
     choice: str
     probabilities: dict[str, float]
     type: Literal["choice"] = "choice"
@@ -41,7 +49,7 @@ class ChoiceAnswer:
 
 
 @dataclass(frozen=True)
-class ScoreAnswer:
+class ScoreAnswer(_Answer):
     probabilities: list[float]
     """One for each level, lowest first."""
     type: Literal["score"] = "score"
@@ -158,5 +166,5 @@ def _improbable(probabilities: Iterable[float]) -> str | None:
 
 def _completed(question: Question, answer: Answer) -> Answer:
     if isinstance(question, ChoiceQuestion) and isinstance(answer, ChoiceAnswer):
-        return ChoiceAnswer(answer.choice, {key: answer.probabilities.get(key, 0.0) for key in question.options})
+        return replace(answer, probabilities={key: answer.probabilities.get(key, 0.0) for key in question.options})
     return answer

@@ -15,6 +15,8 @@ from .address import Address
 
 LONGEST_QUOTE = 300
 
+_GAVE_UP_WAITING = (408, 502, 504, 520, 524)
+"""A gateway lost its model's reply, which may have been billed all the same."""
 _WRAPPED = b"max_tokens_exceeded"
 _TOO_LONG = re.compile(
     r"max_tokens_exceeded|too large to process|input is never truncated|context_length_exceeded|exceed_context_size"
@@ -36,6 +38,12 @@ _TELLING = ("error", "errors", "detail", "error_type", "type", "code", "loc", "m
 
 
 def failure(status: int, headers: Mapping[str, str], body: bytes, address: Address) -> ModelError:
+    error = _error(status, headers, body, address)
+    error.cost = None if status in _GAVE_UP_WAITING else 0.0
+    return error
+
+
+def _error(status: int, headers: Mapping[str, str], body: bytes, address: Address) -> ModelError:
     words = " ".join(address.redact(_explanation(body)).split())
     quoted = words if len(words) <= LONGEST_QUOTE else words[:LONGEST_QUOTE] + "…"
     said = f"{address.endpoint} answered {status}" + (f" ({quoted})." if quoted else ".")
