@@ -1,8 +1,9 @@
 """A domain's optional hooks for what is made of its outcomes."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -25,6 +26,27 @@ class Change:
     what: str
     before: str
     after: str
+
+
+class GradedItem(NamedTuple):
+    """One part of an outcome that has a verdict of its own, such as a rubric item."""
+
+    id: str
+    text: str
+    """What was asked. It names the item across cases and runs, and quotes no document."""
+    verdict: str
+    earned: float | None
+    """From 0, the worst, to 1, the best: a penalty that was avoided has 1. None if there is no verdict."""
+    weight: float = 1.0
+    """How far the case's `value` moves as `earned` goes from 0 to 1. Negative for a penalty."""
+    category: str | None = None
+    tags: Sequence[str] = ()
+    applies: bool = True
+    """One that does not is left out of every figure."""
+    corrected: bool = False
+    """Whether the verdict is a person's."""
+    p: float | None = None
+    """The model's probability that the text holds."""
 
 
 class ReportHooks(Generic[CaseT, StateT]):
@@ -58,6 +80,18 @@ class ReportHooks(Generic[CaseT, StateT]):
         """How good an outcome is, about 0 to 1. Comparisons, regression alerts and training use it."""
         return None
 
+    def items(self, outcome: Outcome) -> Sequence[GradedItem]:
+        """For scores by category, the items that fail most, and comparisons item by item. It should be quick."""
+        return ()
+
+    def grounds(self, outcome: Outcome, item: str) -> str:
+        """What an item's verdict rests on, in a line that may quote a document. Reports show it as an example."""
+        return ""
+
+    def labels(self, record: CaseRecord, outcome: Outcome) -> Mapping[str, float]:
+        """What each labelled item should have `earned`, by id. Corrections are no random sample, so leave them out."""
+        return {}
+
     def corrected(self, outcome: Outcome, corrections: Mapping[str, Any]) -> Outcome:
         """A copy in which reviewers' labels, by item, stand in place of the model's and are marked as a person's."""
         return outcome
@@ -71,8 +105,18 @@ class ReportHooks(Generic[CaseT, StateT]):
 
     def changes(self, before: Outcome, after: Outcome) -> list[Change]:
         """What differs between two outcomes of one case."""
-        old, new = self.headline(before), self.headline(after)
-        return [Change("outcome", old, new)] if old != new else []
+        old, new = by_text(self.items(before)), by_text(self.items(after))
+        if old or new:
+            verdicts = (Change(text, _verdict(old.get(text)), _verdict(new.get(text))) for text in old | new)
+            return [change for change in verdicts if change.before != change.after]
+        if self.headline(before) != self.headline(after):
+            return [Change("outcome", self.headline(before), self.headline(after))]
+        return [
+            Change(column, str(was[column]), str(now.get(column)))
+            for was, now in zip(self.rows(before), self.rows(after), strict=False)
+            for column in was
+            if was[column] != now.get(column) and column not in self.private_columns
+        ]
 
 
 class ToolHooks:
@@ -93,3 +137,18 @@ class ToolHooks:
 
 def plain_headline(outcome: Outcome) -> str:
     return ", ".join(f"{key}: {value}" for key, value in outcome.items() if not isinstance(value, dict | list))[:120]
+
+
+def by_text(items: Iterable[GradedItem]) -> dict[str, GradedItem]:
+    """Ids shift when a rubric is edited, so items are matched by their text. A text that recurs is numbered."""
+    named, seen = {}, Counter[str]()
+    for item in items:
+        seen[item.text] += 1
+        named[item.text if seen[item.text] == 1 else f"{item.text} ({seen[item.text]})"] = item
+    return named
+
+
+def _verdict(item: GradedItem | None) -> str:
+    if item is None:
+        return "absent"
+    return f"{item.verdict} ({item.earned:.0%})" if item.earned not in (None, 0, 1) else item.verdict

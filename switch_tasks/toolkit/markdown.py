@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from .terminal import plain
+
 _SPECIAL = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def escape_markdown(value: object) -> str:
-    """One line that renders as typed: no markup, link, image or HTML."""
-    text = " ".join(("" if value is None else str(value)).split())
+    """One line that renders as typed: no markup, link, image, HTML or control character."""
+    text = plain(" ".join(("" if value is None else str(value)).split()))
     return _SPECIAL.sub(r"\\\g<0>", text).translate(_ENTITIES)
 
 

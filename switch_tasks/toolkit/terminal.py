@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_COLOURS = {"met": "green", "done": "green", "unmet": "red", "failed": "red", "undecided": "yellow"}
+_COLOURS = {"met": "green", "done": "green", "unmet": "red", "failed": "red"}
+_COLOURS |= dict.fromkeys(("undecided", "partial", "doubtful"), "yellow")
 
 
 def plain(value: object) -> str:

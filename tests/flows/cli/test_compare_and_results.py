@@ -10,6 +10,7 @@ import switch_tasks
 from switch_flows.cli import main
 from switch_tasks import InputError, compare
 from switch_tasks.testing import ScriptedDecider
+from switch_tasks.toolkit.intervals import Interval
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def call(*arguments):
 
 def test_the_same_run_twice_has_no_difference(walk):
     comparison = compare([walk("a"), walk("b")])
-    assert (comparison.difference, comparison.changes, comparison.paired) == (switch_tasks.Interval(0, 0, 0), [], 4)
+    assert (comparison.difference, comparison.changes, comparison.paired) == (Interval(0, 0, 0), [], 4)
 
 
 def test_each_change_names_what_else_changed(walk, tmp_path):
@@ -61,7 +62,7 @@ def test_a_failure_is_shown_but_is_no_zero_and_only_common_cases_count(walk, tmp
 def test_repeats_of_one_case_give_no_interval(walk, tmp_path):
     make_walk(tmp_path / "one")
     comparison = compare([walk("a", cases="one", repeats=3), walk("b", "right", cases="one", repeats=3)])
-    assert (comparison.paired, comparison.difference) == (3, switch_tasks.Interval(-1))
+    assert (comparison.paired, comparison.difference) == (3, Interval(-1))
 
 
 def test_runs_that_cannot_be_compared(walk, tmp_path):
