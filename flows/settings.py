@@ -12,6 +12,15 @@ from switch_tasks.toolkit.loopback import is_loopback
 
 _WITHOUT_CREDENTIALS = "^[^@?#]*$"
 """No user, password or query. The address is not parsed, since a mistyped one gives them away too."""
+_FOR_THE_MODEL = {
+    "base_url", "api_key_env", "limits",
+    "escalate", "escalate_below", "escalate_base_url", "escalate_api_key_env", "escalate_limits",
+}  # fmt: skip
+
+
+def _address(description: str) -> Any:
+    """With a pattern, so that Prefect's server refuses a password before it stores one."""
+    return Field(default=None, description=description, json_schema_extra={"pattern": _WITHOUT_CREDENTIALS})
 
 
 class Settings(BaseModel):
@@ -26,21 +35,22 @@ class Settings(BaseModel):
     repeats: int = Field(default=1, ge=1, description="Run each case so many times, past the cache.")
     max_steps: int | None = Field(default=None, ge=0, description="End a case after so many steps.")
     max_cost: float | None = Field(default=None, ge=0, description="Stop before the run costs more dollars than this.")
-    base_url: str | None = Field(
-        default=None,
-        description="Ask the model at this address, not its provider's.",
-        json_schema_extra={"pattern": _WITHOUT_CREDENTIALS},  # so that Prefect's server refuses before it stores
-    )
+    base_url: str | None = _address("Ask the model at this address, not its provider's.")
     api_key_env: str | None = Field(default=None, description="The environment variable that holds the model's key.")
     key_block: str | None = Field(default=None, description="The name of a Secret block that holds the model's key.")
     limits: dict[str, Any] = Field(
         default={}, description='Overrides of the model\'s limits, such as {"window": 4000}.'
     )
+    escalate: str | None = Field(default=None, description="Ask this second model whatever the first is unsure of.")
+    escalate_below: float | None = Field(default=None, description="The confidence under which an answer is unsure.")
+    escalate_base_url: str | None = _address("base_url, for the second model.")
+    escalate_api_key_env: str | None = Field(default=None, description="api_key_env, for the second model.")
+    escalate_limits: dict[str, Any] = Field(default={}, description="limits, for the second model.")
     publish_evidence: bool = Field(default=False, description="Quote documents on a server that is not on loopback.")
     work_pool: str | None = Field(default=None, description="Hand the cases to this Prefect work pool.")
     workers: int = Field(default=2, ge=1, description="How many shards the work pool is given at once.")
 
-    @field_validator("base_url")
+    @field_validator("base_url", "escalate_base_url")
     @classmethod
     def _without_credentials(cls, url: str | None) -> str | None:
         if url and not re.match(_WITHOUT_CREDENTIALS, url):
@@ -51,9 +61,7 @@ class Settings(BaseModel):
         return url
 
     def decider(self, model: str, api_key: str | None = None) -> Decider:
-        return find_decider(
-            model, base_url=self.base_url, api_key_env=self.api_key_env, api_key=api_key, limits=self.limits
-        )
+        return find_decider(model, api_key=api_key, **self.model_dump(include=_FOR_THE_MODEL))
 
     def batch(self, cases: list[str], out: str, decider: Decider, domain: WhichDomain = None) -> Batch:
         passed = self.model_dump(

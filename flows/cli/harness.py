@@ -43,12 +43,23 @@ def carry_out(batch: Batch, paths: list[str], out: str, model: str, settings: Se
 
 def portable(batch: Batch, paths: list[str], model: str, settings: Settings) -> dict[str, Any]:
     """The flow parameters for this batch, in a form that holds in any working directory."""
-    domain, name = domain_ref(batch.domain), model.removeprefix("local/")
+    domain = domain_ref(batch.domain)
+    escalate = settings.escalate and _located(settings.escalate)
     return {
         "cases": [open_folder(path).location for path in paths],
-        "model": f"local/{Path(name).resolve()}" if model.startswith("local/") and Path(name).is_dir() else model,
-        "settings": settings.model_copy(update={"domain": domain.reference, "options": domain.options}),
+        "model": _located(model),
+        "settings": settings.model_copy(
+            update={"domain": domain.reference, "options": domain.options, "escalate": escalate}
+        ),
     }
+
+
+def _located(model: str) -> str:
+    """A model's id, with any path in it made absolute."""
+    folder = Path(model.removeprefix("local/")).expanduser()
+    if model.startswith("local/") and folder.is_dir():
+        return f"local/{folder.resolve()}"
+    return os.path.abspath(model) if ".py:" in model else model
 
 
 async def _through_prefect(batch: Batch, paths: list[str], model: str, settings: Settings) -> str | None:

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from switch_tasks.deciders.escalating import BELOW
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -23,15 +25,27 @@ def pairs(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]
 
 
 def model_options(command: F) -> F:
-    """Adds `model`, `base_url`, `api_key_env` and `limits`, which are what `find_decider` takes."""
-    for option in (
+    """Adds `model` and the keywords of `find_decider`."""
+    limits: dict[str, Any] = {"multiple": True, "metavar": "NAME=VALUE", "callback": pairs}
+    for option in reversed([
         click.option(
-            "--limit", "limits", multiple=True, metavar="NAME=VALUE", callback=pairs,
+            "--model", default="local", show_default=True, metavar="ID",
+            help="local, chat/provider/model, provider/model or file.py:Class.",
+        ),
+        click.option("--base-url", metavar="URL", help="Ask the model at this address, not its provider's."),
+        click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key."),
+        click.option(
+            "--limit", "limits", **limits,
             help="Override one of the model's limits, such as window=4000 or price=0.021.",
         ),
-        click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key."),
-        click.option("--base-url", metavar="URL", help="Ask the model at this address, not its provider's."),
-        click.option("--model", default="local", show_default=True, metavar="ID", help="provider/model, or local."),
-    ):  # fmt: skip
+        click.option("--escalate", metavar="ID", help="Ask this second model whatever the first is unsure of."),
+        click.option(
+            "--escalate-below", type=float, metavar="0..1",
+            help=f"The confidence under which an answer is unsure.  [default: {BELOW}]",
+        ),
+        click.option("--escalate-base-url", metavar="URL", help="--base-url, for the second model."),
+        click.option("--escalate-api-key-env", metavar="NAME", help="--api-key-env, for the second model."),
+        click.option("--escalate-limit", "escalate_limits", **limits, help="--limit, for the second model."),
+    ]):  # fmt: skip
         command = option(command)
     return command
