@@ -3,7 +3,7 @@
 from .analysis.comparing import Comparison, compare
 from .authoring.domain import Domain, Questions, awaited
 from .authoring.examples import Example
-from .authoring.hooks import Change
+from .authoring.hooks import Change, GradedItem
 from .authoring.registry import domain_of
 from .authoring.viewed_case import ViewedCase
 from .authoring.viewer import Reviewable, ViewerPart
@@ -11,7 +11,10 @@ from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, 
 from .deciders.embedded import has_local_extra, similarities, statements_in
 from .deciders.finding import find_decider
 from .engine.batch import Batch
+from .engine.gate import Gate
+from .engine.memory import play_in_memory
 from .engine.replaying import Replay, fork, replay
+from .engine.reuse import AnswerCache
 from .engine.running import run, run_async
 from .errors import (
     AccessError,
@@ -29,7 +32,9 @@ from .questions.kinds import BoolQuestion, ChoiceQuestion, Question, ScoreQuesti
 from .questions.picks import Choice, ChoiceType, Pick, join, picking
 from .questions.views import Budget, Cut, Image, count_tokens
 from .runs.folder import Run
+from .runs.locations import absolute_location, local_copy
 from .runs.record import CaseRecord, Outcome, Result
+from .runs.rows import CaseRow
 from .runs.trace import StepRecord, Trace
 from .toolkit.case_files import read_json, write_cases
 from .toolkit.files import files_below
@@ -40,12 +45,14 @@ from .toolkit.text import read_text
 __all__ = [
     "AccessError",
     "Answer",
+    "AnswerCache",
     "Answers",
     "Batch",
     "BoolAnswer",
     "BoolQuestion",
     "Budget",
     "CaseRecord",
+    "CaseRow",
     "Change",
     "Choice",
     "ChoiceAnswer",
@@ -57,6 +64,8 @@ __all__ = [
     "Domain",
     "DomainError",
     "Example",
+    "Gate",
+    "GradedItem",
     "Image",
     "ImageLimits",
     "InputError",
@@ -85,6 +94,7 @@ __all__ = [
     "Usage",
     "ViewedCase",
     "ViewerPart",
+    "absolute_location",
     "awaited",
     "compare",
     "count_tokens",
@@ -95,8 +105,10 @@ __all__ = [
     "fork",
     "has_local_extra",
     "join",
+    "local_copy",
     "markdown_table",
     "picking",
+    "play_in_memory",
     "read_json",
     "read_table",
     "read_text",

@@ -8,6 +8,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
@@ -15,11 +16,12 @@ from pydantic_core import to_json
 from .authoring.domain import Domain, Questions, awaited
 from .deciders.base import ImageLimits, Limits, Request
 from .engine.batch import Batch, WhichDomain
-from .engine.finding import CaseRef
+from .engine.cases import load
 from .engine.replaying import replay
 from .errors import DomainError, InputError, describe
 from .questions.views import count_tokens
 from .runs.record import CaseRecord, Result
+from .runs.rows import CaseRow
 from .testing.scripted import Script, ScriptedDecider, at_random
 
 MODELS = {
@@ -109,7 +111,7 @@ async def _play(batch: Batch) -> list[tuple[Result, list[Fault]]]:
             if result.error and not faults:
                 faults.append(("fails", f"After {result.steps} steps: {result.error}"))
             elif not faults:
-                faults += _replayed(unused, case, record, watched.asked)
+                faults += _replayed(unused, batch.player.input_of(case), record, watched.asked)
                 faults += _hooks(batch.domain, result)
             played.append((result, faults))
     return played
@@ -181,16 +183,20 @@ def _over_budget(record: CaseRecord) -> Iterator[Fault]:
             yield "view over budget", detail
 
 
-def _replayed(domain: Domain[Any, Any], case: CaseRef, record: CaseRecord, asked: list[Questions]) -> Iterator[Fault]:
+def _replayed(
+    domain: Domain[Any, Any], case: Path | CaseRow, record: CaseRecord, asked: list[Questions]
+) -> Iterator[Fault]:
     """A resume has only the case's files and the stored state, and must ask just the same from them."""
     hint = "Questions must follow from the case's files and the state alone."
     trace = record.trace()
     assert trace
-    if difference := replay(case.folder, record.folder.location, domain=domain).difference:
+    if difference := replay(
+        case if isinstance(case, Path) else case.dataset, record.folder.location, domain=domain
+    ).difference:
         yield "replay differs", f"{difference} {hint}"
         return
     fresh = domain.for_model(domain.model)
-    loaded = fresh.load(case.folder)
+    loaded = load(case, fresh)
     for step, (state, then) in enumerate(zip(trace.states(), asked, strict=True), 1):
         if to_json(fresh.questions(loaded, fresh.state_type.model_validate(state))) != to_json(then):
             yield "replay differs", f"Step {step}: a question's text or options are not the same. {hint}"

@@ -84,6 +84,10 @@ class Domain(InputHooks, ReportHooks[CaseT, StateT], ToolHooks, ABC):
         """The texts and limits that decide outcomes. A run folder keeps to one."""
         return dict(self.options.model_dump(mode="json"))
 
+    def basis(self, case: CaseT, state: StateT, id: str) -> Any:
+        """The part of its view that a question rests on, as JSON. Its answer is reused while that stays the same."""
+        return None
+
     async def close(self) -> None:
         """Release what the batch's cases shared, such as an engine or a connection."""
 

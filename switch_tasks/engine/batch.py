@@ -9,15 +9,21 @@ from typing import Any
 from ..authoring.domain import Domain
 from ..authoring.registry import DomainType, find_domain, installed_domains, run_info
 from ..deciders.base import Decider
-from ..errors import InputError, LeaseError, Stopped
-from ..runs.folder import Run, RunInfo, Totals
+from ..errors import INTERRUPTED, InputError, LeaseError, Stopped, describe
+from ..runs.folder import DamagedRunError, Run, RunInfo, Totals
+from ..runs.locations import Location
 from ..runs.record import REPORT, RESULT, Result
-from .finding import CaseRef, find_cases
+from ..runs.rows import ROW, CaseRow
+from .cases import CaseRef, Fingerprint
+from .finding import Found
 from .gate import GRACE, Gate, Pace
 from .player import Player
 from .reports import batch_report
+from .reviews import Reviews
 
 CONCURRENCY = 16
+UNFINISHED = "The batch is still running, or it was killed."
+"""Stands in run.json until a batch has ended."""
 WhichDomain = Domain[Any, Any] | DomainType | str | Sequence[DomainType] | None
 """A domain, its class or its name; or those to tell it among, by default all that are installed."""
 
@@ -27,8 +33,8 @@ class Batch:
 
     def __init__(
         self,
-        paths: Sequence[str | os.PathLike[str]],
-        out: str | os.PathLike[str],
+        paths: Sequence[Location],
+        out: Location,
         decider: Decider,
         domain: WhichDomain = None,
         *,
@@ -38,17 +44,28 @@ class Batch:
         repeats: int = 1,
         max_steps: int | None = None,
         max_cost: float | None = None,
+        reuse: Sequence[Location] | Location = (),
     ) -> None:
         if not paths or concurrency < 1 or repeats < 1:
             raise InputError("A batch needs at least one path, and a concurrency and repeats of at least 1.")
         if max_cost is not None and decider.model.limits.price is None:
             raise InputError(f"--max-cost needs the price of {decider.model.id}. Give it with --limit price=DOLLARS.")
-        kind, self.cases = find_cases([str(path) for path in paths], _candidates(domain), repeats)
-        self.domain = (domain if isinstance(domain, Domain) else kind(**options or {})).for_model(decider.model)
+        given = domain.options.model_dump() if isinstance(domain, Domain) else options or {}
+        self._found = found = Found([str(path) for path in paths], _domains(domain), given)
+        self.domain = (domain if isinstance(domain, Domain) else found.domain(**given)).for_model(decider.model)
+        found.read_datasets(self.domain)
+        self.cases = found.cases(repeats)
+        self.notices = found.notices
+        """What a user should know, such as the folders that were skipped."""
+        self.reuse = [Run(each) for each in ([reuse] if isinstance(reuse, str | os.PathLike) else reuse)]
+        for run in self.reuse:
+            if not run.info.model.answers_like(decider.model):
+                self.notices.append(f"{run.location} had another model, or version of it: no answer can be reused.")
         self.run = Run(out)
         self.gate = Gate(decider, concurrency, max_cost)
         self.gate.pace = Pace(requests_per_minute)
-        self.player = Player(self.domain, self.run, self.gate, kind.max_steps if max_steps is None else max_steps)
+        steps = self.domain.max_steps if max_steps is None else max_steps
+        self.player = Player(self.domain, self.run, self.gate, steps, rows=found.rows)
         self.pending: list[CaseRef] = []
         self.problems: dict[str, str] = {}
         """Why a pending case cannot run, by id."""
@@ -62,6 +79,7 @@ class Batch:
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
+        await self.run.folder.call(self.run.folder.make_private)
         lease = self.run.batch_lease()
         if holder := await self.run.folder.call(lease.holder):
             raise InputError(
@@ -70,12 +88,26 @@ class Batch:
             )
         async with lease.held():
             await asyncio.to_thread(self._prepare)
+            left: str | None = None
             try:
                 yield
+            except BaseException as error:
+                left = describe(error) if isinstance(error, Exception) else INTERRUPTED
+                raise
             finally:
                 await self.player.close()
                 with suppress(Stopped):  # A full disk has been reported already.
-                    await self.run.folder.call(self._save_totals)
+                    await self.run.folder.call(save_totals, self.run, self.domain, self.gate.stop_reason or left)
+
+    async def publish(self) -> None:
+        """Put the pending rows of datasets into the run folder, where other processes find them."""
+
+        def write() -> None:
+            for case in self.pending:
+                if case.is_row and isinstance(row := self.player.input_of(case), CaseRow):
+                    self.run.case(case.id).save_row(row)
+
+        await asyncio.to_thread(write)
 
     async def play(self, play_one: Callable[[CaseRef], Awaitable[object]] | None = None) -> None:
         """Run the pending cases in this process."""
@@ -105,51 +137,104 @@ class Batch:
         info, run = run_info(self.domain), Run(self.run.location)
         if inside := next((case for case in self.cases if f"{run.location}/".startswith(f"{case.source}/")), None):
             raise InputError(f"{run.location} is inside the case {inside.source}. Choose an --out beside the cases.")
+        if dataset := next((each for each in self._found.datasets if run.location.startswith(f"{each}/")), None):
+            raise InputError(f"{run.location} is among the answers in {dataset}. Choose an --out beside that folder.")
         if not run.exists():
             if os.path.isfile(run.location) or "cases" in run.folder.names():
                 raise InputError(f"{run.location} exists and is not a run folder. Choose a new --out.")
             return info
-        if difference := run.info.difference(info):
+        try:
+            stored = run.info
+        except DamagedRunError:
+            return info
+        if _is_outdated(stored, info):
+            return stored
+        if difference := stored.difference(info):
             raise InputError(f"{run.location} holds a run with {difference}. Use another --out.")
-        return run.info.model_copy(update={"domain": info.domain, "model": info.model})
+        return stored.model_copy(update={"domain": info.domain, "definition": info.definition, "model": info.model})
 
     def _prepare(self) -> None:
-        info = self.info()
-        ids = list(dict.fromkeys([*info.cases, *(case.id for case in self.cases)]))
-        self.run.save(info.model_copy(update={"cases": ids, "stopped": None}))
-        self.pending = [case for case in self.cases if not self._is_finished(case)]
+        info = self._with_cases(self.info())
+        self.run.save(info)
+        reviews = self.player.reviews  # Gathered before any result is cleared.
+        self.pending = [case for case in self.cases if not self._is_finished(case, reviews)]
+        if self.pending and _is_outdated(info, current := run_info(self.domain)):
+            self.notices.append(f"Another version of {info.domain.name} made this run, so all its cases run again.")
+            for id in info.cases:
+                self.run.supersede(id)
+            renewed = current.model_dump(include={"definition", "definition_hash"})
+            self.run.save(info.model_copy(update=renewed | {"domain": current.domain, "model": current.model}))
+            self.pending = list(self.cases)
         for case in self.pending:
-            try:
-                self.domain.validate(case.folder)
-            except (InputError, OSError) as error:
-                self.problems[case.id] = str(error)
+            if problem := case.problem or self._problem(case):
+                self.problems[case.id] = problem
         if self.gate.max_cost is not None:
             self.gate.spent_elsewhere = self.run.usage().cost or 0
 
-    def _is_finished(self, case: CaseRef) -> bool:
+    def _with_cases(self, info: RunInfo) -> RunInfo:
+        """A run keeps the cases of earlier batches, but for rows that have left their dataset."""
+        found = self._found
+        gone = {id for dataset in found.datasets for id in info.datasets.get(dataset, ())}
+        gone -= {case.id for case in self.cases}
+        ids = dict.fromkeys([*info.cases, *(case.id for case in self.cases)])
+        for id in [id for id in ids if id in gone or id.rpartition("~")[0] in gone]:
+            self.run.supersede(id)
+            del ids[id]
+        prefixes = {id.partition("__")[0] for id in ids}
+        update = {
+            "cases": list(ids),
+            "candidates": {key: name for key, name in (info.candidates | found.candidates).items() if key in prefixes},
+            "datasets": info.datasets | found.datasets,
+            "reuse": [run.location for run in self.reuse],
+            "stopped": UNFINISHED,
+        }
+        return info.model_copy(update=update)
+
+    def _problem(self, case: CaseRef) -> str | None:
+        try:
+            if not case.is_row:
+                self.domain.validate(case.folder)
+        except (InputError, OSError) as error:
+            return str(error)
+        return None
+
+    def _is_finished(self, case: CaseRef, reviews: Reviews) -> bool:
         """A stale or failed result is cleared now, so that a batch that stops early does not leave it standing."""
         record = self.run.case(case.id)
+        result = record.result()
+        if (recorded := result or record.header()) is None:
+            return False
         try:
-            if (origin := record.origin()) is None:
-                return False
-            if origin[1] != self.player.fingerprint(case) and origin[1]:
-                if not self.run.case_lease(case.id).holder():
-                    self.run.supersede(case.id)
-                return False
+            given = self.player.input_of(case)
+            is_stale = Fingerprint.of(given, self.domain).changed_since(recorded)
         except (InputError, OSError):
             return False  # The case fails with this error when it is played.
-        if not self.player.finished(result := record.result()):
+        if is_stale:
+            if not self.run.case_lease(case.id).holder():
+                self.run.supersede(case.id)
+            return False
+        if result is None or not self.player.finished(result):
             record.folder.remove(RESULT)
             return False
-        if result and result.source != case.source:
+        if result.source != case.source:
             record.folder.write(RESULT, result.model_copy(update={"source": case.source}).model_dump_json().encode())
+        if isinstance(given, CaseRow) and record.folder.read(ROW) != given.model_dump_json().encode():
+            record.save_row(given)
+        reviews.apply(record, result)
         return True
 
-    def _save_totals(self) -> None:
-        totals = Totals.of(case.result() for case in self.run.cases())
-        update = {"totals": totals, "cost": self.run.usage().cost, "stopped": self.gate.stop_reason}
-        self.run.save(self.run.info.model_copy(update=update))
-        self.run.folder.write(REPORT, batch_report(self.run, self.domain).encode(errors="replace"))
+
+def save_totals(run: Run, domain: Domain[Any, Any], stopped: str | None = None) -> None:
+    """Bring run.json and report.md up to date with the cases' records."""
+    totals = Totals.of(case.result() for case in run.cases())
+    run.save(run.info.model_copy(update={"totals": totals, "cost": run.usage().cost, "stopped": stopped}))
+    run.folder.write(REPORT, batch_report(run, domain).encode(errors="replace"))
+
+
+def _is_outdated(stored: RunInfo, current: RunInfo) -> bool:
+    """Whether the same batch was last run by another version of its domain, whose traces cannot be resumed."""
+    is_same_batch = (stored.domain.name, stored.model.id) == (current.domain.name, current.model.id)
+    return is_same_batch and stored.domain.version != current.domain.version
 
 
 async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Awaitable[object]], gate: Gate) -> None:
@@ -168,7 +253,7 @@ async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Await
                     if not gate.stop_reason:
                         gate.stop(str(stop))
 
-    lanes = [asyncio.create_task(lane()) for _ in range(2 * gate.concurrency)]
+    lanes = [asyncio.create_task(lane()) for _ in range(gate.decider.cases_at_once or 2 * gate.concurrency)]
     everything: asyncio.Future[Any] = asyncio.gather(*lanes)
     stopped = asyncio.create_task(gate.stopped())
     try:
@@ -182,7 +267,7 @@ async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Await
         await asyncio.gather(everything, *lanes, return_exceptions=True)
 
 
-def _candidates(domain: WhichDomain) -> Sequence[DomainType]:
+def _domains(domain: WhichDomain) -> Sequence[DomainType]:
     if isinstance(domain, str):
         return [find_domain(domain)]
     if isinstance(domain, Domain | type):

@@ -4,10 +4,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from ..authoring.domain import Domain, awaited
-from ..runs.journal import Journal
 from ..runs.trace import TraceWriter
-from .gate import Gate
 from .planning import Planner
+from .sending import Sender
 from .step import Replies, Step
 
 Perform = Callable[[Step], Awaitable[Replies]]
@@ -18,8 +17,7 @@ async def play(
     domain: Domain[Any, Any],
     case: Any,
     trace: TraceWriter,
-    journal: Journal,
-    gate: Gate,
+    sender: Sender,
     perform: Perform,
     max_steps: int | None,
 ) -> tuple[Literal["done", "step limit"], Any]:
@@ -28,8 +26,8 @@ async def play(
     while questions := domain.questions(case, state):
         if max_steps is not None and trace.steps >= max_steps:
             return "step limit", state
-        gate.check()
-        step = Step(trace.steps + 1, questions, Planner(domain, case, state), gate, journal)
+        sender.gate.check()
+        step = Step(trace.steps + 1, questions, Planner(domain, case, state), sender)
         await step.plan()
         answers, record = await step.finish(await perform(step))
         state = await awaited(domain.advance(case, state, answers))

@@ -1,10 +1,11 @@
 """From questions to requests that fit the model: grouping, splitting and shrinking."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from ..authoring.domain import Domain, awaited
 from ..deciders.base import Request
@@ -55,6 +56,11 @@ class Planner:
             return [await self._draft(half, draft.budget) for half in _halves(draft.parts)]
         return [rebuilt] if shrank else []
 
+    async def divided(self, draft: Draft, ids: Set[str]) -> list[Draft]:
+        """A request for these questions and one for the rest, each with only the view that it needs."""
+        halves = [part for part in draft.parts if part.id in ids], [part for part in draft.parts if part.id not in ids]
+        return [await self._draft(half, draft.budget) for half in halves]
+
     def _bundles(self, parts: list[Asked]) -> Iterator[list[Asked]]:
         limits = self.domain.model.limits
         bundle: list[Asked] = []
@@ -91,7 +97,12 @@ class Planner:
         asked = list(dict.fromkeys(part.origin for part in parts))
         view = await awaited(self.domain.view(self.case, self.state, asked, budget))
         state = to_jsonable_python(_without_images(view, images), inf_nan_mode="null")
-        return Draft(Request(state, {part.id: part.question for part in parts}, images), tokens, budget.cuts, parts)
+        request = Request(state, {part.id: part.question for part in parts}, images)
+        return Draft(request, tokens, budget.cuts, {} if budget.cuts else self._bases(parts), parts)
+
+    def _bases(self, parts: list[Asked]) -> dict[str, str]:
+        bases = {part.id: self.domain.basis(self.case, self.state, part.origin) for part in parts}
+        return {id: hashlib.sha256(to_json(basis)).hexdigest()[:32] for id, basis in bases.items() if basis is not None}
 
     @property
     def _total_window(self) -> int:

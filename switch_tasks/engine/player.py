@@ -3,7 +3,10 @@
 import asyncio
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from ..authoring.domain import Domain, awaited
@@ -11,15 +14,26 @@ from ..errors import InputError, Stopped, StorageError, SwitchTasksError, descri
 from ..runs.folder import Run
 from ..runs.journal import REQUESTS, Journal
 from ..runs.leases import Lease
+from ..runs.ledger import Ledger
 from ..runs.log import Log
 from ..runs.record import REPORT, RESULT, Result
+from ..runs.rows import CaseRow
 from ..runs.trace import TRACE, Header, Trace, TraceWriter
-from ..toolkit.files import fingerprints
-from .finding import CaseRef
+from ..toolkit.scratch import ScratchTable
+from ..toolkit.threads import in_thread
+from .cases import CaseRef, Fingerprint, load
 from .gate import Gate
 from .loop import Perform, play
 from .reports import case_report
+from .reuse import AnswerCache, Keys
+from .reviews import Reviews
+from .sending import Sender
 from .step import Step
+
+VERSIONS = 3
+"""So many of a case's superseded records are looked through for answers."""
+OTHERS, OTHERS_IN_A_STORE = 1000, 20
+"""And so many of the run's other cases, which keeps a resume of a large run quick."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +52,26 @@ class Player:
     gate: Gate
     max_steps: int | None = None
     evidence: bool = True
+    rows: ScratchTable | None = None
+    """The rows that this process read from datasets. Other processes find them in the run folder."""
 
-    def fingerprint(self, case: CaseRef) -> dict[str, str]:
-        return fingerprints(self.domain.inputs(case.folder), case.folder)
+    def __post_init__(self) -> None:
+        self.cache = AnswerCache(self.gate.decider)
+        self._ledger = Ledger(self.run.folder)
+        self.gate.ledger = self._ledger.add
+        self._recalling: asyncio.Future[None] | None = None
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        return Reviews(self.domain, self.run, map(Run, self.run.info.reuse))
+
+    def input_of(self, case: CaseRef) -> Path | CaseRow:
+        if not case.is_row:
+            return case.folder
+        stored = self.rows and self.rows.get(case.id if case.repeat == 1 else case.id.rpartition("~")[0])
+        if row := CaseRow.model_validate_json(stored) if stored else self.run.case(case.id).case_row():
+            return row
+        raise InputError(f"{case.source} is not in the run folder. Run its dataset again.")
 
     def finished(self, result: Result | None) -> bool:
         """Whether there is nothing to gain from running this case again."""
@@ -55,6 +86,8 @@ class Player:
     async def play(self, case: CaseRef, perform: Perform = Step.ask) -> Played:
         """A failure is returned as a result. Only Stopped is raised, and leaves the case ready to go on."""
         lease = self.run.case_lease(case.id)
+        self._recalling = self._recalling or asyncio.ensure_future(asyncio.to_thread(self._recall))
+        await asyncio.shield(self._recalling)
         try:
             async with lease.held():
                 return await _Attempt(self, case, lease).play(perform)
@@ -63,6 +96,21 @@ class Player:
 
     async def close(self) -> None:
         await asyncio.gather(self.gate.close(), self.domain.close())
+        with suppress(StorageError):  # What it holds is then too high, never too low.
+            await self._ledger.close()
+
+    def _recall(self) -> None:
+        """Take in what earlier work can pass on."""
+        for run in map(Run, self.run.info.reuse):
+            for record in run.cases():
+                self.cache.learn(record, run.entry(record.id).repeat)
+        others = OTHERS_IN_A_STORE if self.run.folder.remote else OTHERS
+        for id in (self.run.folder / "superseded").names()[:others]:
+            for record in self.run.superseded(id)[-1:]:
+                self.cache.learn(record, self.run.entry(id).repeat)
+        for id in (self.run.folder / "cases").names()[:others]:
+            self.cache.learn(self.run.case(id), self.run.entry(id).repeat)
+        assert self.reviews
 
 
 class _Attempt:
@@ -71,21 +119,21 @@ class _Attempt:
         self.record = player.run.case(case.id)
         self.folder = self.record.folder
         self.logs = {name: Log(self.folder, name, lease.check) for name in (TRACE, REQUESTS)}
-        self.files: dict[str, str] = {}
+        self.fingerprint = Fingerprint()
+        self.row: CaseRow | None = None
         self.trace: TraceWriter | None = None
         self.journal: Journal | None = None
         self.started = time.perf_counter()
 
     async def play(self, perform: Perform) -> Played:
         try:
-            case = await asyncio.to_thread(self._load)
+            case = await in_thread(self._load)
             if (earlier := await self.folder.call(self._clear)) is not None:
                 return Played(earlier, case_report(earlier, self.domain))
             self.journal = await self.folder.call(Journal, self.logs[REQUESTS])
             self.trace = await self._trace(case)
-            ended, state = await play(
-                self.domain, case, self.trace, self.journal, self.player.gate, perform, self.player.max_steps
-            )
+            sender = Sender(self.player.gate, self.journal, self.player.cache, await self.folder.call(self._recall))
+            ended, state = await play(self.domain, case, self.trace, sender, perform, self.player.max_steps)
             outcome = self.domain.outcome(case, state)
             result = self._result(ended=ended, outcome=outcome)
             result.model_dump_json()  # An outcome that is not JSON fails its case here, and not the batch later.
@@ -96,6 +144,7 @@ class _Attempt:
             raise
         except Exception as error:
             await self.folder.call(self._supersede_if_changed)
+            self.journal = self.journal or await self.folder.call(Journal, self.logs[REQUESTS])  # It holds spending.
             result = self._result(ended="failed", error=describe(error))
             body, shared = "" if isinstance(error, SwitchTasksError) else _traceback(error), ""
         await self.folder.call(self._save, result, case_report(result, self.domain, body))
@@ -103,9 +152,16 @@ class _Attempt:
 
     def _load(self) -> Any:
         try:
-            self.files = self.player.fingerprint(self.ref)
-            self.domain.validate(self.ref.folder)
-            return self.domain.load(self.ref.folder)
+            if self.ref.problem and not self.ref.is_row:
+                raise InputError(self.ref.problem)
+            given = self.player.input_of(self.ref)
+            self.row = given if isinstance(given, CaseRow) else None
+            self.fingerprint = Fingerprint.of(given, self.domain)
+            if isinstance(given, Path):
+                self.domain.validate(given)
+            elif given.error:
+                raise InputError(given.error)
+            return load(given, self.domain)
         except OSError as error:
             raise InputError(
                 f"{error.filename or self.ref.source} cannot be read: {error.strerror or error}."
@@ -119,10 +175,16 @@ class _Attempt:
         self.folder.remove(RESULT)
         return None
 
+    def _recall(self) -> Keys:
+        for record in self.player.run.superseded(self.ref.id)[-VERSIONS:]:
+            self.player.cache.learn(record, self.ref.repeat)
+        return self.player.cache.learn(self.record, self.ref.repeat)
+
     def _supersede_if_changed(self) -> None:
-        # Files that could not be read have no hashes, and may well be the same.
-        if self.files and (origin := self.record.origin()) and origin[1] not in ({}, self.files):
+        if self.fingerprint.changed_since(self.record.result() or self.record.header()):
             self.player.run.supersede(self.ref.id)
+        if self.row:
+            self.record.save_row(self.row)
 
     async def _trace(self, case: Any) -> TraceWriter:
         log, info = self.logs[TRACE], self.player.run.info
@@ -130,7 +192,8 @@ class _Attempt:
             header = Header(
                 case=self.ref.id,
                 source=self.ref.source,
-                files=self.files,
+                files=self.fingerprint.files,
+                programs=self.fingerprint.programs,
                 domain=info.domain,
                 definition_hash=info.definition_hash,
                 model=self.domain.model,
@@ -138,16 +201,19 @@ class _Attempt:
             )
             await log.append(header)
             trace = Trace(header, [])
-        return TraceWriter(log, trace)
+        return TraceWriter(log, len(trace.steps), trace.state())
 
     def _result(self, **ending: Any) -> Result:
         if self.journal:
             ending |= {"usage": self.journal.usage, "model_versions": list(self.journal.versions)}
+        if self.row:
+            ending |= {"tags": self.row.tags, "missing": self.row.missing}
         return Result(
             case=self.ref.id,
             source=self.ref.source,
             repeat=self.ref.repeat,
-            files=self.files,
+            files=self.fingerprint.files,
+            programs=self.fingerprint.programs,
             steps=self.trace.steps if self.trace else 0,
             seconds=round(time.perf_counter() - self.started, 3),
             **ending,
@@ -157,6 +223,7 @@ class _Attempt:
         self.lease.check()
         for log in self.logs.values():
             log.seal()
+        self.player.reviews.apply(self.record, result)
         self.folder.write(REPORT, report.encode(errors="replace"))
         self.folder.write(RESULT, result.model_dump_json(indent=2).encode())
 

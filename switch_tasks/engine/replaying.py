@@ -1,8 +1,8 @@
 """Replay checks today's code against a trace. Fork goes on live from one of its steps."""
 
 import asyncio
-import os
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from ..authoring.domain import Domain, Questions
@@ -14,14 +14,12 @@ from ..questions.answers import ChoiceAnswer
 from ..questions.picks import Pick
 from ..runs.folder import Run
 from ..runs.journal import REQUESTS
-from ..runs.locations import local_copy, open_folder
+from ..runs.locations import Location, local_copy, open_folder
 from ..runs.log import Log
 from ..runs.record import CaseRecord, Outcome
 from ..runs.trace import TRACE, StepRecord, Trace
-from ..toolkit.files import fingerprints
 from .batch import Batch
-
-Location = str | os.PathLike[str]
+from .cases import Fingerprint, load
 
 
 @dataclass(frozen=True)
@@ -40,13 +38,12 @@ def replay(
 ) -> Replay:
     """Check that the code asks each recorded question and offers each pick. Asks no model and runs no transition."""
     record, recorded = _open(trace)
-    header, folder = recorded.header, local_copy(str(case))
-    if not folder.is_dir():
+    header, given = recorded.header, record.case_row() or local_copy(str(case))
+    if isinstance(given, Path) and not given.is_dir():
         raise InputError(f"{case} is not a folder. Name the case's folder first, then its trace.")
     domain = domain.for_model(header.model) if domain else build_domain(header.domain, header.model)
-    files = fingerprints(domain.inputs(folder), folder)
-    changed = tuple(name for name in files | header.files if files.get(name) != header.files.get(name))
-    loaded, result = domain.load(folder), record.result()
+    changed = tuple(Fingerprint.of(given, domain).changed_since(header))
+    loaded, result = load(given, domain), record.result()
     checked = recorded.steps[:steps]
     for done, stored in zip(range(len(checked) + 1), recorded.states(), strict=False):
         try:
@@ -75,16 +72,23 @@ def forked_batch(
         raise InputError(f"{case} has changed since the trace ({', '.join(checked.changed_files)}). Run it afresh.")
     origin = recorded.header.domain
     batch = Batch([case], out, decider, domain or origin.reference, options=origin.options)
+    if record.case_row():
+        batch.cases = [each for each in batch.cases if each.id == recorded.header.case.partition("~")[0]]
+        if not batch.cases:
+            raise InputError(f"{case} no longer holds the row {recorded.header.case}. Name the dataset that was run.")
+        if Fingerprint.of(batch.player.input_of(batch.cases[0]), batch.domain).changed_since(recorded.header):
+            raise InputError(f"{batch.cases[0].source} has changed since the trace. Run it afresh.")
     if batch.run.exists():
         raise InputError(f"{out} already holds a run. Fork into a new folder, or go on with `run {case} --out {out}`.")
     target, info = batch.run.case(batch.cases[0].id).folder, batch.info()
-    batch.run.save(info)
+    batch.run.folder.make_private()
+    batch.run.save(info.model_copy(update={"forked_from": recorded.header.case}))
     update = {"case": batch.cases[0].id, "source": batch.cases[0].source, "model": decider.model}
     header = recorded.header.model_copy(update=update | {"definition_hash": info.definition_hash})
     trace_log, request_log = Log(target, TRACE), Log(target, REQUESTS)
     for exchange in record.exchanges():
         if exchange.step <= steps:
-            request_log.append_now(replace(exchange, cached=exchange.reply is not None))
+            request_log.append_now(replace(exchange, cached=exchange.reply is not None, billed=None))
     for line in (header, *recorded.steps[:steps]):
         trace_log.append_now(line)
     return batch

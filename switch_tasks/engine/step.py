@@ -2,24 +2,21 @@
 
 import asyncio
 import hashlib
-import time
 from collections.abc import Awaitable, Iterable, Mapping
-from dataclasses import replace
 from typing import TypeVar, cast
 
 from pydantic_core import to_json
 
 from ..deciders.base import Reply
-from ..errors import ModelError, TooLongError
+from ..errors import TooLongError
 from ..questions.answers import Answer, Answers, ChoiceAnswer, Shown
 from ..questions.kinds import ChoiceQuestion, Question
 from ..questions.picks import Pick
 from ..questions.views import Cut
-from ..runs.journal import Journal
 from ..runs.trace import StepRecord
 from .fitting import combined, narrowed, rounds, shown
-from .gate import Gate
 from .planning import Asked, Draft, Planner
+from .sending import Sender
 
 T = TypeVar("T")
 Replies = dict[str, Reply]
@@ -31,14 +28,12 @@ SHRINKS = 4
 class Step:
     """What the loop hands to the function that performs it, which calls `ask` or finds `key` in a cache."""
 
-    def __init__(
-        self, number: int, asked: Mapping[str, Question | Pick], planner: Planner, gate: Gate, journal: Journal
-    ) -> None:
+    def __init__(self, number: int, asked: Mapping[str, Question | Pick], planner: Planner, sender: Sender) -> None:
         self.number = number
         self.name = planner.domain.step_name(planner.case, planner.state, list(asked))
-        self._asked, self._planner, self._gate, self._journal = asked, planner, gate, journal
+        self._asked, self._planner, self._sender = asked, planner, sender
         self._model = planner.domain.model
-        self._questions = {id: shown(q, self._model.limits) if isinstance(q, Pick) else q for id, q in asked.items()}
+        self.questions = {id: shown(q, self._model.limits) if isinstance(q, Pick) else q for id, q in asked.items()}
         self._first: list[Draft] = []
         self._cached: Replies = {}
         self._sent: dict[str, Draft] = {}
@@ -46,34 +41,34 @@ class Step:
         self._answers: dict[str, Answer] | None = None
 
     async def plan(self) -> None:
-        self._first = await self._drafts(self._split(self._questions))
+        self._first = await self._drafts(self._split(self.questions))
 
     def key(self, scope: str) -> str:
         """The cache key: the exact requests, the endpoint, the model and a scope such as the repeat number."""
         model = self._model
-        made_of = [[draft.key for draft in self._first], model.endpoint, model.id, model.identity, scope]
+        made_of = [[draft.key for draft in self._first], model.endpoint, model.signature, scope]
         return hashlib.sha256(to_json(made_of)).hexdigest()
 
     async def ask(self) -> Replies:
         """Send what is still unanswered. Safe to call again after a failure."""
-        self._answers = await self._settle(self._questions, self._first)
+        self._answers = await self._settle(self.questions, self._first)
         return self._replies
 
     async def finish(self, replies: Replies) -> tuple[Answers, StepRecord]:
         """The answers that follow from `replies`, which came from `ask` or from a cache."""
         if self._answers is None:
             self._cached = replies
-            self._answers = await self._settle(self._questions, self._first)
+            self._answers = await self._settle(self.questions, self._first)
         seen = {
             part.origin: Shown(draft.request.state, draft.cuts) for draft in self._sent.values() for part in draft.parts
         }
         cuts = [*self._cut_choices(), *(cut for draft in self._sent.values() for cut in draft.cuts)]
-        record = StepRecord(self.number, self.name, self._questions, self._answers, cuts, list(self._replies))
+        record = StepRecord(self.number, self.name, self.questions, self._answers, cuts, list(self._replies))
         return Answers(self._asked, self._answers, seen), record
 
     def _cut_choices(self) -> Iterable[Cut]:
         for id, pick in self._asked.items():
-            question = cast(ChoiceQuestion, self._questions[id])
+            question = cast(ChoiceQuestion, self.questions[id])
             if isinstance(pick, Pick) and (dropped := len(pick.choices) - len(question.options)):
                 yield Cut(id, dropped, "choices")
 
@@ -104,28 +99,16 @@ class Step:
         return {id: answer for answers in replies for id, answer in answers.items()}
 
     async def _send(self, draft: Draft, shrinks: int) -> dict[str, Answer]:
+        if draft.bases and draft.key not in self._cached and (known := self._sender.partly_known(self.number, draft)):
+            return await self._send_all(await self._planner.divided(draft, known), shrinks)
         try:
-            reply = self._journal.reply(self.number, draft.key) or await self._fetch(draft)
+            reply = await self._sender.reply(self.number, draft, self._cached.get(draft.key))
         except TooLongError as error:
             if shrinks and (smaller := await self._planner.smaller(draft)):
                 return await self._send_all(smaller, shrinks - 1)
             raise TooLongError(f"{error} It could not be made small enough; try a lower --limit window=N.") from None
         self._sent[draft.key], self._replies[draft.key] = draft, reply
         return reply.answers
-
-    async def _fetch(self, draft: Draft) -> Reply:
-        if (cached := self._cached.get(draft.key)) and self._gate.decider.vouches_for(cached):
-            reply = replace(cached, input_tokens=0, output_tokens=0, cost=0.0)
-            await self._journal.write(self.number, draft, reply=reply, cached=True)
-            return reply
-        started = time.perf_counter()
-        try:
-            reply = await self._gate.decide(draft.request)
-        except ModelError as error:
-            await self._journal.write(self.number, draft, error=str(error))
-            raise
-        await self._journal.write(self.number, draft, reply=reply, seconds=time.perf_counter() - started)
-        return reply
 
 
 def _forced(part: Asked) -> ChoiceAnswer | None:

@@ -4,7 +4,7 @@ import os
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -14,12 +14,19 @@ from pydantic_core import from_json
 
 from ..deciders.base import Model, Usage
 from ..errors import InputError
+from ..toolkit.terminal import note
+from .corrections import CORRECTIONS, UNDATED, read_corrections
 from .formats import FORMAT, DomainRef, check_format
 from .leases import Lease
+from .ledger import Ledger
 from .locations import open_folder
 from .record import CaseRecord, Result
 
 RUN = "run.json"
+
+
+class DamagedRunError(InputError):
+    pass
 
 
 class Totals(BaseModel):
@@ -58,6 +65,12 @@ class RunInfo(BaseModel):
     cases: list[str] = []
     candidates: dict[str, str] = {}
     """Each candidate's name, by the start of its cases' ids."""
+    datasets: dict[str, list[str]] = {}
+    """The ids of the cases that each dataset gave."""
+    forked_from: str | None = None
+    """The id that a fork's case had in the run that it came from."""
+    reuse: list[str] = []
+    """The earlier runs whose answers and corrections the last batch took."""
 
     def difference(self, other: "RunInfo") -> str | None:
         """Why results made under `other` cannot share a folder with these."""
@@ -65,10 +78,10 @@ class RunInfo(BaseModel):
             return (
                 f"the domain {self.domain.name} {self.domain.version}, not {other.domain.name} {other.domain.version}"
             )
-        if self.model.identity != other.model.identity and self.model.id == other.model.id:
-            return f"another version of {self.model.id}"
         if self.model.id != other.model.id:
             return f"the model {self.model.id}, not {other.model.id}"
+        if not self.model.answers_like(other.model):
+            return f"another version of {self.model.id}, or other settings for it"
         if self.definition_hash != other.definition_hash:
             keys = [k for k in self.definition | other.definition if self.definition.get(k) != other.definition.get(k)]
             return f"another definition (it differs in: {', '.join(keys) or 'order'})"
@@ -100,13 +113,31 @@ class Run:
             check_format(fields := from_json(stored), f"{self.location}/{RUN}")
             return RunInfo.model_validate(fields)
         except (ValueError, AttributeError):
-            raise InputError(f"{self.location}/{RUN} is damaged. Restore it, or use another folder.") from None
+            return self._rebuilt_info()
+
+    def _rebuilt_info(self) -> RunInfo:
+        """Each trace repeats what matters of run.json."""
+        records = [self.case(id) for id in (self.folder / "cases").names()]
+        if (header := next(filter(None, (record.header() for record in records)), None)) is None:
+            raise DamagedRunError(f"{self.location}/{RUN} is damaged, and no case had begun. Run the cases again.")
+        note(f"{self.location}/{RUN} is damaged, so it was rebuilt from the cases that had begun.")
+        rows = ((record.id, record.case_row()) for record in records)
+        return RunInfo(
+            created=self.folder.modified(RUN),
+            domain=header.domain,
+            definition={},
+            definition_hash=header.definition_hash,
+            model=header.model,
+            totals=Totals.of(record.result() for record in records),
+            cases=[record.id for record in records],
+            candidates={id.partition("__")[0]: row.candidate for id, row in rows if row and row.candidate},
+        )
 
     def exists(self) -> bool:
         return self.folder.read(RUN) is not None
 
     def save(self, info: RunInfo) -> None:
-        self.folder.write(RUN, info.model_dump_json(indent=2).encode())
+        self.folder.write(RUN, info.model_dump_json(indent=2).encode(), sync=True)
         self.info = info
         vars(self).pop("_ids", None)
 
@@ -135,14 +166,38 @@ class Run:
         return (result for case in self.cases() if (result := case.result()))
 
     def usage(self) -> Usage:
-        """What the run's cases have used so far, unfinished ones too."""
-        return sum((case.usage() for case in self.cases()), Usage())
+        """All that was spent here: on unfinished and superseded cases too, and by batches that were killed."""
+        usage = sum((case.usage() for case in self.cases()), Usage())
+        for id in (self.folder / "superseded").names():
+            for earlier in self.superseded(id):
+                usage += replace(earlier.usage(), questions=0, reused_questions=0, cached_requests=0)
+        return usage if usage.cost is None else replace(usage, cost=max(usage.cost, Ledger(self.folder).total()))
+
+    def superseded(self, id: str) -> list[CaseRecord]:
+        """A case's earlier records, oldest first."""
+        earlier = self.folder / "superseded" / id
+        return [CaseRecord(earlier / name, id) for name in sorted(filter(str.isdigit, earlier.names()), key=int)]
+
+    def reviewed(self) -> Iterator[CaseRecord]:
+        """The records that hold corrections, superseded ones too."""
+        for parent in self.folder / "superseded", self.folder / "cases":
+            for path in parent.holding(CORRECTIONS):
+                yield CaseRecord(parent / path, path.replace(os.sep, "/").partition("/")[0])
+
+    def has_corrections(self) -> bool:
+        """Whether any may have been made here, rather than carried over from an earlier run."""
+        try:
+            made = [each.made for record in self.reviewed() for each in read_corrections(record.folder).values()]
+            return any(time == UNDATED or time >= self.info.created for time in made)
+        except InputError:
+            return True
 
     def supersede(self, id: str) -> None:
         """Set aside the record of a case whose files changed."""
         earlier = self.folder / "superseded" / id
         number = max((int(name) for name in earlier.names() if name.isdigit()), default=0) + 1
-        self.case(id).folder.move_to(earlier / str(number))
+        if self.case(id).folder.names():
+            self.case(id).folder.move_to(earlier / str(number))
 
     def batch_lease(self) -> Lease:
         return Lease(self.folder / "leases", "batch", f"The run folder {self.location}")

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
@@ -25,6 +25,8 @@ class Fitted:
     request: Request
     budget: int
     cuts: list[Cut]
+    bases: dict[str, str]
+    """The hash of what a question rests on, for those that do not rest on the whole view."""
 
     @cached_property
     def key(self) -> str:
@@ -52,6 +54,11 @@ class Exchange:
     error: str | None = None
     cached: bool = False
     seconds: float = 0.0
+    reused: list[str] = field(default_factory=list)
+    """The questions that were not sent, because their answers were known."""
+    bases: dict[str, str] = field(default_factory=dict)
+    billed: Usage | None = None
+    """Where that is more than the reply's own usage: retries, time-outs and refused replies."""
 
     @property
     def request(self) -> Request:
@@ -60,7 +67,13 @@ class Exchange:
 
     @property
     def usage(self) -> Usage:
-        return Usage(cached_requests=1) if self.cached else self.reply.usage if self.reply else Usage()
+        if self.cached:
+            return Usage(cached_requests=1, questions=len(self.questions), reused_questions=len(self.questions))
+        if self.reply is None:
+            return self.billed or Usage()
+        return replace(
+            self.billed or self.reply.usage, questions=len(self.questions), reused_questions=len(self.reused)
+        )
 
 
 def read_exchanges(log: Log) -> Iterator[Exchange]:
@@ -89,7 +102,15 @@ class Journal:
         request = draft.request
         images = {name: StoredImage(i.format, base64.b64encode(i.data).decode()) for name, i in request.images.items()}
         exchange = Exchange(
-            step, draft.key, request.state, request.questions, images, draft.budget, draft.cuts, **result
+            step,
+            draft.key,
+            request.state,
+            request.questions,
+            images,
+            draft.budget,
+            draft.cuts,
+            bases=draft.bases,
+            **result,
         )
         await self._log.append(exchange)
         self.forget_through(step - 1)

@@ -1,16 +1,19 @@
 """From a path or URL to the folder that it names."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from .storage import DiskFolder, Folder
 
+Location = str | os.PathLike[str]
+
 
 def is_remote(location: str) -> bool:
-    return "://" in location
+    return "://" in location and not location.startswith("file://")
 
 
-def open_folder(location: str | os.PathLike[str]) -> Folder:
+def open_folder(location: Location) -> Folder:
     """A folder on a disk, or at any URL that fsspec knows."""
     if is_remote(str(location)):
         from .objects import ObjectFolder
@@ -19,8 +22,13 @@ def open_folder(location: str | os.PathLike[str]) -> Folder:
     return DiskFolder(_absolute(location))
 
 
+def absolute_location(location: Location) -> str:
+    """A path or URL in a form that holds in any working directory."""
+    return open_folder(location).location
+
+
 def local_copy(location: str) -> Path:
-    """A folder as a path on this machine. One in an object store is fetched, and kept until the process ends."""
+    """A folder or file as a path on this machine. One in an object store is fetched, and kept."""
     if is_remote(location):
         from .objects import fetched
 
@@ -28,5 +36,17 @@ def local_copy(location: str) -> Path:
     return _absolute(location)
 
 
-def _absolute(location: str | os.PathLike[str]) -> Path:
+def refresh(locations: Iterable[str]) -> None:
+    """Have `local_copy` fetch these again."""
+    if any(map(is_remote, locations)):
+        from .objects import forget_copies
+
+        forget_copies()
+
+
+def _absolute(location: Location) -> Path:
+    if str(location).startswith("file://"):
+        from urllib.request import url2pathname
+
+        location = url2pathname(str(location).removeprefix("file://").removeprefix("localhost"))
     return Path(os.path.abspath(os.path.expanduser(location)))

@@ -1,4 +1,4 @@
-"""A JSON Lines file that holds each large text once, and survives a torn last line."""
+"""A JSON Lines file that holds each large text once, and survives damage."""
 
 import asyncio
 import hashlib
@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json, to_jsonable_python
 
-from ..errors import InputError
+from ..toolkit.terminal import note
 from .storage import Folder
 
 LARGE = 200
@@ -21,10 +21,11 @@ class Log:
         self._folder, self._name, self._guard = folder, name, guard
         self._known: set[str] = set()
         self._lines = self._bytes = 0
+        self._intact: list[bytes] | None = None
         self._writing = asyncio.Lock()
 
     def read(self) -> Iterator[dict[str, Any]]:
-        """Every whole record. A writer reads to the end first, and then appends after the last one."""
+        """Every record before a torn or damaged one. A writer reads to the end first, and appends there."""
         lines, texts = self._folder.read_lines(self._name), dict[str, str]()
         self._lines = self._bytes = 0
         for number, line in enumerate(lines, 1):
@@ -33,12 +34,10 @@ class Log:
                 texts.update(record.pop(TEXTS, {}))
                 record = _unpacked(record, texts) if b'"$' in line else record
             except (ValueError, KeyError, AttributeError, TypeError):
-                if number == len(lines):
-                    break
-                raise InputError(
-                    f"{self._folder.location}/{self._name} is damaged at line {number}. "
-                    "Move that case's folder away to run the case afresh."
-                ) from None
+                if number < len(lines):
+                    note(f"{self._folder.location}/{self._name} is damaged at line {number}. The rest of it is lost.")
+                    self._intact = lines[: number - 1]
+                break
             self._lines, self._bytes = number, self._bytes + len(line) + 1
             yield record
         self._known = set(texts)
@@ -49,6 +48,9 @@ class Log:
 
     def append_now(self, record: Any) -> None:
         self._guard()
+        if self._intact is not None:
+            self._folder.rewrite(self._name, self._intact)
+            self._intact = None
         texts: dict[str, str] = {}
         packed = _packed(to_jsonable_python(record, inf_nan_mode="null"), texts)
         if new := {hash: text for hash, text in texts.items() if hash not in self._known}:
@@ -60,6 +62,19 @@ class Log:
 
     def seal(self) -> None:
         self._folder.seal(self._name)
+
+
+class NoLog(Log):
+    """For a case that is played in memory."""
+
+    def __init__(self) -> None:
+        pass
+
+    def read(self) -> Iterator[dict[str, Any]]:
+        return iter(())
+
+    async def append(self, record: Any) -> None:
+        pass
 
 
 def _packed(value: Any, texts: dict[str, str]) -> Any:

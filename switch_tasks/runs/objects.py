@@ -4,6 +4,7 @@ import atexit
 import shutil
 import tempfile
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ import fsspec
 from ..errors import InputError, describe
 from .storage import Folder
 
+_LOST_RACE = (409, 412)
 _copies: dict[str, Path] = {}
 
 
@@ -33,20 +35,38 @@ class ObjectFolder(Folder):
             return []
         return sorted({path.rpartition("/")[2] for path in paths if path != self._path})
 
+    def holding(self, name: str) -> list[str]:
+        found = (path for path in self._store.find(self._path) if path.endswith(f"/{name}"))
+        return [path.removeprefix(f"{self._path}/").removesuffix(f"/{name}") for path in found]
+
+    def modified(self, name: str) -> datetime:
+        time: datetime = self._store.modified(f"{self._path}/{name}")
+        return time
+
+    def siblings(self) -> list[Folder]:
+        above, _, own = self.location.rpartition("/")
+        if above.endswith("/"):  # This is a bucket.
+            return []
+        parent = ObjectFolder(above)
+        return [parent / name for name in parent.names() if name != own]
+
     def read(self, name: str) -> bytes | None:
         try:
             return bytes(self._store.cat_file(f"{self._path}/{name}"))
         except FileNotFoundError:
             return None
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes, *, sync: bool = False) -> None:
         self._store.pipe_file(f"{self._path}/{name}", data)
 
     def create(self, name: str, data: bytes) -> bool:
-        with suppress(FileExistsError):
+        try:
             self._store.pipe_file(f"{self._path}/{name}", data, mode="create")
-            return True
-        return False
+        except OSError as error:
+            if isinstance(error, FileExistsError) or _status(error) in _LOST_RACE:
+                return False
+            raise
+        return True
 
     def remove(self, name: str) -> None:
         # One at a time, because `rm` reads a name such as "a[1]" as a pattern.
@@ -72,9 +92,17 @@ class ObjectFolder(Folder):
     def append(self, name: str, line: bytes, number: int, offset: int) -> None:
         self.write(f"{name}.pieces/{_piece(number)}", line)
 
-    def seal(self, name: str) -> None:
-        self.write(name, b"".join(line + b"\n" for line in self.read_lines(name)))
+    def rewrite(self, name: str, lines: list[bytes]) -> None:
+        super().rewrite(name, lines)
         self.remove(f"{name}.pieces")
+
+    def seal(self, name: str) -> None:
+        self.rewrite(name, self.read_lines(name))
+
+
+def forget_copies() -> None:
+    """So that the next batch sees what has changed. A batch that is still running may be reading the old copies."""
+    _copies.clear()
 
 
 def fetched(url: str) -> Path:
@@ -88,7 +116,7 @@ def fetched(url: str) -> Path:
     copy = Path(scratch, path.rpartition("/")[2])
     try:
         for source in store.find(path):
-            target = (copy / source.removeprefix(f"{path}/")).resolve()
+            target = (copy / source.removeprefix(path).lstrip("/")).resolve()
             if target.is_relative_to(copy.resolve()) and not source.endswith("/"):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 store.get_file(source, str(target))
@@ -96,6 +124,13 @@ def fetched(url: str) -> Path:
         raise InputError(f"{url} could not be read. {describe(error)}") from error
     _copies[url] = copy
     return copy
+
+
+def _status(error: OSError) -> int | None:
+    """The HTTP status behind an error of s3fs, which has no type of its own for some."""
+    response = getattr(error.__cause__, "response", None) or {}
+    status: int | None = response.get("ResponseMetadata", {}).get("HTTPStatusCode")
+    return status
 
 
 def _piece(number: int) -> str:

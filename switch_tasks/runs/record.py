@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json, to_json
 
 from ..deciders.base import Usage
 from ..errors import InputError
+from .corrections import Correction, read_corrections, store_corrections
 from .formats import FORMAT
 from .journal import REQUESTS, Exchange, read_exchanges
 from .locations import local_copy
 from .log import Log
+from .rows import ROW, CaseRow
 from .storage import Folder
-from .trace import TRACE, Trace
+from .trace import TRACE, Header, Trace
 
-RESULT, REPORT, CORRECTIONS, ROW = "result.json", "report.md", "corrections.json", "row.json"
+RESULT, REPORT = "result.json", "report.md"
 Outcome = dict[str, Any]
 
 
@@ -34,6 +36,8 @@ class Result(BaseModel):
     source: str
     files: dict[str, str] = {}
     """The hash of each input file."""
+    programs: dict[str, str | None] = {}
+    """The outside programs that reading them depends on; None for one that was not installed."""
     repeat: int = 1
     tags: list[str] = []
     """Those of a dataset's row."""
@@ -56,6 +60,11 @@ class CaseRecord:
         """None for a case that has not started, or failed to load."""
         return Trace.read(Log(self.folder, TRACE), f"{self.folder.location}/{TRACE}")
 
+    def header(self) -> Header | None:
+        with suppress(ValidationError):
+            return Header.model_validate(next(Log(self.folder, TRACE).read(), None))
+        return None
+
     def exchanges(self) -> Iterator[Exchange]:
         return read_exchanges(Log(self.folder, REQUESTS))
 
@@ -69,15 +78,25 @@ class CaseRecord:
 
     def origin(self) -> tuple[str, dict[str, str]] | None:
         """Where the case's files were, and their hashes then."""
-        if result := self.result():
-            return result.source, result.files
-        header = next(Log(self.folder, TRACE).read(), None)
-        return (header["source"], header["files"]) if header else None
+        recorded = self.result() or self.header()
+        return (recorded.source, recorded.files) if recorded else None
+
+    def case_row(self) -> CaseRow | None:
+        """None for a case folder."""
+        if (stored := self.folder.read(ROW)) is None:
+            return None
+        try:
+            return CaseRow.model_validate_json(stored)
+        except ValidationError:
+            raise InputError(f"{self.folder.location}/{ROW} is damaged. Run the dataset again.") from None
+
+    def save_row(self, row: CaseRow) -> None:
+        self.folder.write(ROW, row.model_dump_json().encode())
 
     def row(self) -> dict[str, Any] | None:
-        """The dataset's row that this case is, as the domain read it; None for a case folder."""
-        stored = self.folder.read(ROW)
-        return dict(from_json(stored)["row"]) if stored else None
+        """The fields of the dataset's row that this case is."""
+        case_row = self.case_row()
+        return case_row.row if case_row else None
 
     def case_folder(self) -> Path:
         """The case's own files, which the run folder does not hold."""
@@ -88,10 +107,8 @@ class CaseRecord:
 
     def corrections(self) -> dict[str, Any]:
         """What reviewers said, by item. The model's own outcome is never changed."""
-        stored = self.folder.read(CORRECTIONS)
-        return dict(from_json(stored)["items"]) if stored else {}
+        return {item: each.label for item, each in read_corrections(self.folder).items() if each.label is not None}
 
     def correct(self, item: str, label: Any) -> None:
         """Store a reviewer's label for an item, or withdraw it with None."""
-        items = {name: value for name, value in {**self.corrections(), item: label}.items() if value is not None}
-        self.folder.write(CORRECTIONS, to_json({"format": FORMAT, "items": items}, indent=2))
+        store_corrections(self.folder, {item: Correction(label, datetime.now(UTC))})

@@ -24,6 +24,7 @@ class Header(BaseModel):
     source: str
     files: dict[str, str]
     """The hash of each input file."""
+    programs: dict[str, str | None] = {}
     domain: DomainRef
     definition_hash: str
     model: Model
@@ -68,8 +69,8 @@ class Trace:
 
 
 class TraceWriter:
-    def __init__(self, log: Log, trace: Trace) -> None:
-        self._log, self.steps, self.state = log, len(trace.steps), trace.state()
+    def __init__(self, log: Log, steps: int, state: dict[str, Any]) -> None:
+        self._log, self.steps, self.state = log, steps, state
 
     async def write(self, record: StepRecord, state: dict[str, Any]) -> None:
         await self._log.append(replace(record, edits=list(edits(self.state, state))))

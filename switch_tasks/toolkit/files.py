@@ -28,6 +28,11 @@ def is_leftover(name: str) -> bool:
     return _LEFTOVER.fullmatch(name) is not None
 
 
+def printable(name: str) -> str:
+    """A file's name as text that can be stored, though its bytes are not UTF-8."""
+    return re.sub(r"[\udc80-\udcff]", lambda stray: f"%{ord(stray[0]) & 0xFF:02X}", name)
+
+
 def files_below(folder: Path) -> Iterator[Path]:
     """In a fixed order, without leftovers or links that lead out of the folder."""
     root = folder.resolve()
@@ -40,7 +45,7 @@ def files_below(folder: Path) -> Iterator[Path]:
 
 def fingerprints(paths: Iterable[Path], folder: Path) -> dict[str, str]:
     """A hash of each file's content, by its path from `folder`."""
-    return {Path(os.path.relpath(path, folder)).as_posix(): file_hash(path) for path in paths}
+    return {printable(Path(os.path.relpath(path, folder)).as_posix()): file_hash(path) for path in paths}
 
 
 def file_hash(path: Path) -> str:

@@ -1,43 +1,138 @@
 """What a case folder holds, under names in any letter case."""
 
+import os
 import re
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
-from switch_tasks import InputError
-from switch_tasks.toolkit.text import read_text
+from switch_tasks import InputError, files_below, read_text
+from switch_tasks.toolkit.files import is_leftover
 
 from ..documents import Document, read_folder
-from ..rubric import read_rubric
-from .materials import Materials
+from ..rubric import Rubric, read_rubric
+from .materials import Materials, Turn
+from .turns import conversation_in, turns_in
+
+_NO_BACKUP = r"\.[a-z]+(?<!\.bak)(?<!\.orig)"
+RUBRIC, REFERENCE = f"rubric{_NO_BACKUP}", f"reference(?:{_NO_BACKUP})?"
+ANSWER, TASK = "answer", r"task\.(?:md|txt|json)"
+DOCUMENTS, LABELS = "documents", r"labels\.json"
+_REQUEST = r"request\.md"
+_OWN = re.compile("|".join([RUBRIC, REFERENCE, TASK, _REQUEST, DOCUMENTS, LABELS, r"source\.json|readme.*|\..*"]), re.I)
+TRANSCRIPT_BYTES = 20_000_000
 
 
-def read_case(folder: Path) -> Materials:
-    rubric, sources = read_rubric(rubric_path(folder)), partial(read_documents, folder, "documents")
-    return Materials(rubric, read_task(folder), read_documents(folder, "answer"), sources=sources)
+def read_case(folder: Path, rubric: Rubric | None = None) -> Materials:
+    rubric = rubric or read_rubric(rubric_path(folder))
+    path = _own_or_shared(folder, r"task\.md", _REQUEST, TASK)
+    task = read_task_file(path) if path and _stays_inside(path) else rubric.task or ""
+    answer, sources = answer_path(folder), _own_or_shared(folder, DOCUMENTS)
+    materials = Materials(
+        rubric,
+        task if isinstance(task, str) else turns_in(task),
+        answer=_read(answer),
+        reference=_read(_own_or_shared(folder, REFERENCE)),
+        sources=partial(_read, sources) if sources else tuple,
+    )
+    return with_transcript(materials, _files(answer))
+
+
+def case_files(folder: Path) -> list[Path]:
+    """All that grading may read, shared and linked files too."""
+    own = [path for path in files_below(folder) if path != folder / "labels.json"]
+    patterns = [RUBRIC], [r"task\.md", _REQUEST, TASK], [REFERENCE], [DOCUMENTS]
+    found = (_own_or_shared(folder, *each) for each in patterns)
+    shared = (file for path in found if path and (path.parent != folder or path.is_symlink()) for file in _files(path))
+    return list(dict.fromkeys([*own, *shared]))
+
+
+def holds_only_what_is_shared(folder: Path) -> bool:
+    """Whether the answers are in its subfolders, each in an `answer/` of its own."""
+    if _has_answer(folder):
+        return False
+    return any(_has_answer(path) for path in folder.iterdir() if path.is_dir() and not _OWN.fullmatch(path.name))
 
 
 def rubric_path(folder: Path) -> Path:
-    if path := entry(folder, r"rubric\.[a-z]+(?<!\.bak)(?<!\.orig)"):
+    if path := _own_or_shared(folder, RUBRIC):
         return path
     raise InputError(f"{folder} has no rubric. Add rubric.json, rubric.yaml, rubric.csv or rubric.md.")
 
 
-def read_task(folder: Path) -> str:
-    path = entry(folder, r"task\.md", r"request\.md")
-    return read_text(path) if path and path.resolve().is_relative_to(folder.resolve()) else ""
+def answer_path(folder: Path) -> Path | None:
+    """None for an empty answer. With other files in the folder, one of them was probably meant."""
+    if path := entry(folder, ANSWER, ANSWER + _NO_BACKUP):
+        if not path.exists():
+            raise InputError(f"{path} is a link that leads nowhere. Is its disk mounted?")
+        return path
+    if strays := sorted(name for name in os.listdir(folder) if not _OWN.fullmatch(name) and not is_leftover(name)):
+        raise InputError(
+            f"{folder} has {strays[0]} but no answer/. Put what is to be graded in answer/, or leave that empty. "
+            "If each file is an answer of its own, name their folder and give --rubric FILE."
+        )
+    return None
 
 
-def read_documents(folder: Path, name: str) -> list[Document]:
-    return read_folder(entry(folder, name) or folder / name, within=folder)
+def read_task_file(path: Path) -> str | list[Turn]:
+    text = read_text(path)
+    messages = conversation_in(text)
+    return turns_in(messages) if messages else text
+
+
+def with_transcript(materials: Materials, files: Sequence[Path]) -> Materials:
+    """An answer that is one JSON file of messages is read as turns."""
+    if len(files) == 1 and files[0].suffix.lower() == ".json" and files[0].stat().st_size <= TRANSCRIPT_BYTES:
+        messages = conversation_in(read_text(files[0]))
+        if messages and len(materials.answer) == 1 and not materials.answer[0].unreadable:
+            return replace(materials, answer=(), transcript=turns_in(messages))
+    return materials
 
 
 def entry(folder: Path, *patterns: str) -> Path | None:
     """The file or folder that matches the first pattern that any does."""
+    return _entry_among(os.listdir(folder), folder, patterns)
+
+
+def _entry_among(names: Sequence[str], folder: Path, patterns: Iterable[str]) -> Path | None:
     for pattern in patterns:
-        found = sorted(path for path in folder.iterdir() if re.fullmatch(pattern, path.name, re.I))
+        found = sorted(name for name in names if re.fullmatch(pattern, name, re.I))
         if len(found) > 1:
-            raise InputError(f"{folder} has both {found[0].name} and {found[1].name}. Keep one.")
+            raise InputError(f"{folder} has both {found[0]} and {found[1]}. Keep one.")
         if found:
-            return found[0]
+            return folder / found[0]
     return None
+
+
+def _own_or_shared(folder: Path, *patterns: str) -> Path | None:
+    """A case with no rubric of its own takes what it lacks from the folder above."""
+    own = entry(folder, *patterns)
+    if own or entry(folder, RUBRIC):
+        return own
+    return _entry_among(_shared_names(folder.parent, folder.parent.stat().st_mtime_ns), folder.parent, patterns)
+
+
+@lru_cache(maxsize=64)
+def _shared_names(parent: Path, version: int) -> list[str]:
+    """Listed once, since a folder may hold many thousands of cases."""
+    if not os.access(parent, os.R_OK) or _has_answer(parent):
+        return []
+    return [name for name in os.listdir(parent) if _OWN.fullmatch(name)]
+
+
+def _has_answer(folder: Path) -> bool:
+    names = os.listdir(folder) if os.access(folder, os.R_OK) else []
+    return any(re.fullmatch(f"{ANSWER}(?:{_NO_BACKUP})?", name, re.I) for name in names)
+
+
+def _stays_inside(path: Path) -> bool:
+    return path.resolve().is_relative_to(path.parent.resolve())
+
+
+def _read(path: Path | None) -> list[Document]:
+    return read_folder(path, within=path.parent) if path else []
+
+
+def _files(path: Path | None) -> list[Path]:
+    return [] if path is None else [path] if path.is_file() else list(files_below(path))

@@ -25,4 +25,4 @@ class Materials:
     reference: Sequence[Document] = ()
     """A model answer."""
     sources: Callable[[], Sequence[Document]] = tuple
-    """Reads the task's own documents, which few items need."""
+    """Reads the task's own documents, if it has any. Few items need them."""

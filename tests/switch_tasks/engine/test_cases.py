@@ -3,7 +3,7 @@ from walking import WALK, Walk, make_walk
 
 from switch_tasks import InputError, run
 from switch_tasks.authoring.registry import find_domain, reference_to
-from switch_tasks.engine.finding import find_cases
+from switch_tasks.engine.finding import Found
 from switch_tasks.testing import ScriptedDecider, at_random
 from switch_tasks.toolkit.markdown import escape_markdown
 
@@ -13,7 +13,7 @@ class Swim(Walk):
 
 
 def ids(*paths, repeats=1):
-    return [case.id for case in find_cases([str(path) for path in paths], [Walk, Swim], repeats)[1]]
+    return [case.id for case in Found([str(path) for path in paths], [Walk, Swim], {}).cases(repeats)]
 
 
 def test_ids_are_paths_below_the_given_one_or_the_folders_own_name(tmp_path):

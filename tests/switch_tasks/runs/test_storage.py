@@ -69,10 +69,13 @@ def test_a_log_holds_a_large_text_once_across_writers_and_ends_as_one_file(folde
     assert folder.read("log.jsonl").count(b"page " * 100) == 1
 
 
-def test_damage_before_the_last_line_is_reported_not_skipped(tmp_path):
-    (tmp_path / "log.jsonl").write_text('{"a": 1}\nnonsense\n{"a": 2}\n')
-    with pytest.raises(InputError, match="log.jsonl is damaged at line 2"):
-        list(Log(open_folder(tmp_path), "log.jsonl").read())
+def test_a_damaged_log_is_named_and_written_on_from_its_last_good_line(folder, capsys):
+    folder.write("log.jsonl", b'{"a": 1}\n\0\0\0\n{"a": 2}\n')
+    log = Log(folder, "log.jsonl")
+    assert list(log.read()) == [{"a": 1}]
+    assert "log.jsonl is damaged at line 2" in capsys.readouterr().err
+    log.append_now({"a": 3})
+    assert list(Log(folder, "log.jsonl").read()) == [{"a": 1}, {"a": 3}]
 
 
 async def test_a_lease_has_one_holder_until_it_is_given_back(folder):

@@ -1,0 +1,135 @@
+"""A row as the run folder stores it, and back to what is graded.
+
+`task`, `answer` and `reference` are text or turns, `rubric` is as it was given, and `paths` lists files and folders.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from switch_tasks import CaseRow, InputError, local_copy
+from switch_tasks.toolkit.files import file_hash, files_below, printable
+
+from ..documents import Document, read_document, read_folder, text_document
+from ..rubric import Rubric, read_rubric, rubric_from
+from .folder import read_task_file, with_transcript
+from .materials import Materials, Turn
+from .turns import as_text, is_conversation, turns_in
+
+Stored = str | list[dict[str, str]] | None
+
+
+def stored_task(value: object) -> Stored:
+    if is_conversation(value) or is_conversation([value]):
+        return [vars(turn) for turn in turns_in(value if is_conversation(value) else [value])]
+    return None if value is None else as_text(value)
+
+
+def stored_answer(value: object, beside: str) -> tuple[Stored, list[str]]:
+    """Its words, and the files that it names."""
+    if isinstance(value, Mapping) and "files" in value and value.keys() <= {"files", "text"}:
+        files = value["files"]
+        return stored_task(value.get("text")), located(files if isinstance(files, list) else [files], beside)
+    return stored_task(value), []
+
+
+def located(names: Sequence[object], beside: str, *, strictly: bool = True) -> list[str]:
+    """A dataset may come from anywhere, so it can name only files in its own folder."""
+    locations = []
+    for name in names:
+        if not isinstance(name, str | os.PathLike):
+            raise InputError(f"{as_text(name)[:60]} is not a file's path.")
+        location = _below(beside.rpartition("/")[0], str(name).replace("\\", "/")) if beside else os.path.abspath(name)
+        if strictly and not os.path.exists(local_copy(location)):
+            raise InputError(f"the file {location} is missing.")
+        locations.append(location)
+    return locations
+
+
+def case_row(row: dict[str, Any], paths: dict[str, list[str]], **about: Any) -> CaseRow:
+    paths = {role: locations for role, locations in paths.items() if locations}
+    fields = {name: value for name, value in {**row, "paths": paths or None}.items() if value is not None}
+    files = {f"{role}/{name}": file for role, locations in paths.items() for name, file in _files(locations)}
+    return CaseRow(row=fields, files=files, **about)
+
+
+def read_row(row: Mapping[str, Any], where: str, rubric: Rubric | None = None) -> Materials:
+    paths = row.get("paths", {})
+    if rubric is None:
+        rubric = shared_rubric(paths["rubric"][0]) if "rubric" in paths else rubric_from(row.get("rubric"), where)
+    given = read_task_file(local_copy(paths["task"][0])) if "task" in paths else row.get("task") or rubric.task or ""
+    task = given if isinstance(given, str) else turns_in(given)
+    answer, transcript = _words(row.get("answer"), "answer.md")
+    reference, said = _words(row.get("reference"), "reference.md")
+    if said:
+        reference = [text_document("\n\n".join(f"{turn.role}: {turn.content}" for turn in said), "reference.md")]
+    materials = Materials(
+        rubric,
+        task,
+        answer=[*answer, *_documents(paths.get("answer", ()))],
+        transcript=transcript,
+        reference=[*reference, *_documents(paths.get("reference", ()))],
+        sources=partial(_documents, paths["documents"]) if "documents" in paths else tuple,
+    )
+    return with_transcript(materials, [local_copy(file) for _, file in _files(paths.get("answer", ()))])
+
+
+def shared_rubric(location: str) -> Rubric:
+    path = local_copy(location)
+    return _read_once(path, file_hash(path) if path.is_file() else "")
+
+
+@lru_cache(maxsize=8)
+def _read_once(path: Path, content: str) -> Rubric:
+    return read_rubric(path)
+
+
+def _words(value: Stored, name: str) -> tuple[list[Document], list[Turn]]:
+    if isinstance(value, list):
+        turns = turns_in(value)
+        if [turn.role for turn in turns] != ["assistant"]:
+            return [], turns
+        value = turns[0].content
+    return [text_document(value, name)] if value else [], []
+
+
+def _below(folder: str, name: str) -> str:
+    if "://" in folder:
+        is_inside = ".." not in PurePosixPath(name).parts and "://" not in name
+        location = f"{folder}/{name}"
+    else:
+        location = os.path.normpath(os.path.join(folder, name))
+        is_inside = "\0" not in name and Path(location).resolve().is_relative_to(Path(folder or "/").resolve())
+    if not is_inside:
+        raise InputError(f"the file {name} is outside the dataset's folder. Move the dataset to a folder above it.")
+    return location
+
+
+def _named(locations: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """By their last names, numbered where those are alike. The folders above could tell a model whose answer it is."""
+    uses = Counter[str]()
+    for location in locations:
+        name = printable(PurePosixPath(location).name)
+        uses[name] += 1
+        yield name if uses[name] == 1 else f"{uses[name]}/{name}", location
+
+
+def _files(locations: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for name, location in _named(locations):
+        path = local_copy(location)
+        if not path.is_dir():
+            yield name, location
+        for inner in (file.relative_to(path).as_posix() for file in files_below(path)):
+            if inner == printable(inner):
+                yield f"{name}/{inner}" if len(locations) > 1 else inner, f"{location}/{inner}"
+
+
+def _documents(locations: Sequence[str]) -> list[Document]:
+    documents = []
+    for name, location in _named(locations):
+        path = local_copy(location)
+        documents += read_folder(path) if path.is_dir() else read_document(path, name=name).with_attachments()
+    return documents
