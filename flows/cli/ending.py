@@ -1,16 +1,20 @@
-"""What the terminal shows when a batch is over."""
+"""What the terminal shows of a run, such as when its batch is over."""
 
 import shlex
-from itertools import islice
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
-from switch_tasks import Batch
+from switch_tasks import Batch, Domain, Result
+from switch_tasks.analysis import report_sections
+from switch_tasks.analysis.reporting import Report, report
+from switch_tasks.analysis.sections import print_sections
 from switch_tasks.analysis.stability import stability
-from switch_tasks.engine.reports import case_rows, headline, summary
+from switch_tasks.engine.reports import case_rows, headline
 from switch_tasks.errors import INTERRUPTED
-from switch_tasks.runs.folder import Totals
-from switch_tasks.toolkit.terminal import note, print_lines, print_table
+from switch_tasks.toolkit.numbers import counted
+from switch_tasks.toolkit.terminal import note, plain, print_lines, print_table
 
 IN_DETAIL, LISTED = 6, 50
 """Up to so many cases are shown row by row, and up to so many in one line each."""
@@ -22,16 +26,23 @@ def program_name() -> str:
 
 def print_ending(batch: Batch, out: str, prefect_ui: str | None) -> int:
     """Returns the exit status."""
+    made = report(batch.run, batch.domain, [case.id for case in batch.cases])
+    totals, lines = made.totals, dict(made.summary)
     if len(batch.cases) <= IN_DETAIL:
-        _print_details(batch)
+        for result in _reviewed(batch):
+            print_result(result, batch.domain)
+        if len(made.candidates) > 1:
+            print_sections([report_sections.scores(made), report_sections.differences(made)])
     else:
-        _print_cases(batch)
-    totals = Totals.of(batch.results())
-    lines = summary(batch.results, batch.domain)
+        if len(batch.cases) <= LISTED:
+            rows = case_rows(_reviewed(batch), batch.domain)
+            print_table([row | {"result": ""} if row["ended"] == "failed" else row for row in rows])
+        _print_figures(made)
     if any(case.repeat > 1 for case in batch.cases):
         lines |= _print_stability(batch)
     if totals.done or totals.step_limit:
         lines["Reports"] = f"{out.rstrip('/')}/report.md, and one in each folder of {out.rstrip('/')}/cases"
+        lines["As a page"] = f"{program_name()} report {shlex.quote(out)} --html report.html"
         lines["Evidence"] = f"{program_name()} view {shlex.quote(out)}"
     if prefect_ui:
         lines["Prefect UI"] = prefect_ui
@@ -41,26 +52,31 @@ def print_ending(batch: Batch, out: str, prefect_ui: str | None) -> int:
     return 130 if reason == INTERRUPTED else 1 if totals.failed or totals.unfinished else 0
 
 
-def _print_details(batch: Batch) -> None:
-    for result in filter(None, batch.results()):
-        if result.outcome is None:
-            print_lines({f"{result.case} failed.": result.error or ""})
-            print()
-        else:
-            limit = " (stopped at the step limit)" if result.ended == "step limit" else ""
-            title = f"{result.case}: {headline(result, batch.domain)}{limit}"
-            print_table(batch.domain.rows(result.outcome), title=title)
+def print_report(made: Report) -> None:
+    _print_figures(made)
+    print_lines(made.summary)
 
 
-def _print_cases(batch: Batch) -> None:
-    failed = list(islice((result for result in batch.results() if result and result.ended == "failed"), LISTED))
-    if len(batch.cases) <= LISTED:
-        rows = list(case_rows(batch.results(), batch.domain))
-        print_table([row | {"result": ""} if row["ended"] == "failed" else row for row in rows])
-    for result in failed:
+def print_result(result: Result, domain: Domain[Any, Any]) -> None:
+    if result.outcome is None:
         print_lines({f"{result.case} failed.": result.error or ""})
-    if failed:
         print()
+    else:
+        limit = " (stopped at the step limit)" if result.ended == "step limit" else ""
+        print_table(domain.rows(result.outcome), title=f"{result.case}: {headline(result, domain)}{limit}")
+
+
+def _print_figures(made: Report) -> None:
+    print_sections(report_sections.sections(made))
+    failed = [f"{case.case} failed.  {case.error}" for case in made.problems if case.ended != "unfinished"]
+    if more := made.totals.failed - len(failed):
+        failed.append(f"And {counted(more, 'more case')}, which `{program_name()} results` lists.")
+    for paragraph in filter(None, [failed, made.notes]):
+        print(*map(plain, paragraph), "", sep="\n")
+
+
+def _reviewed(batch: Batch) -> Iterator[Result]:
+    return filter(None, (batch.domain.reviewed(batch.run.case(case.id)) for case in batch.cases))
 
 
 def _print_stability(batch: Batch) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""What runs tell: comparisons, stability and estimates."""
+"""What runs tell: reports, comparisons, and alerts over nights."""

@@ -1,0 +1,44 @@
+"""Which candidates and tasks of two runs belong together."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from ..runs.folder import Run
+from .digests import candidate_of
+
+
+def match_ids(before: Collection[str], after: Collection[str]) -> dict[str, str]:
+    """Each later id's earlier one: the same id, or else the only one that ends in the same folders."""
+    matches = {id: id for id in set(before).intersection(after)}
+    gone, new = {id for id in before if id not in matches}, {id for id in after if id not in matches}
+    for depth in range(max((id.count("/") + 1 for id in new), default=0), 0, -1):
+        earlier = _by_ending(gone, depth)
+        for ending, id in _by_ending(new, depth).items():
+            if ending in earlier:
+                matches[id] = earlier[ending]
+                gone.remove(earlier[ending])
+                new.remove(id)
+    return matches
+
+
+def match_candidates(before: Collection[str], after: Collection[str]) -> dict[str, str]:
+    """Each later candidate's earlier one: that of the same name, or else the only one that is no longer there."""
+    matches = {name: name for name in after if name in before}
+    gone = [name for name in before if name not in matches]
+    return dict.fromkeys(after, gone[0]) | matches if len(gone) == 1 else matches
+
+
+def cases_by_candidate(run: Run) -> dict[str, dict[str, list[str]]]:
+    """The ids of a run's cases, by candidate and task. A task has several if it was repeated."""
+    cases: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for id in run.info.cases:
+        cases[candidate_of(run, id)].setdefault(run.entry(id).task, []).append(id)
+    return dict(cases)
+
+
+def _by_ending(ids: Iterable[str], depth: int) -> dict[str, str]:
+    """Those ids that their last `depth` parts tell apart."""
+    alike = defaultdict(list)
+    for id in ids:
+        alike["/".join(id.split("/")[-depth:])].append(id)
+    return {ending: each[0] for ending, each in alike.items() if len(each) == 1}
