@@ -1,31 +1,28 @@
 """Tables as people save them, and CSV that is safe to open in a spreadsheet."""
 
 import csv
-import gzip
 import io
+import json
 import re
-import zlib
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
 from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING
 
 from ..errors import InputError
 from .terminal import plain
-from .text import encoding_of
+from .text import open_text
 
 if TYPE_CHECKING:
     import _csv
 
-MAX_TABLE_BYTES = 1_500_000_000
 MAX_CELL_CHARS = 50_000_000
-_CHUNK_BYTES = 1_000_000
 _SEPARATORS = ",\t;|"
 _NOT_TEXT = (".zst", ".zip", ".bz2", ".xz", ".7z", ".xlsx", ".xls", ".ods", ".parquet")
 _SAMPLE_CHARS = 200_000
+_SPOOLED_CHARS = 10_000_000
 _HEADER_WITHIN = 100  # rows
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 
@@ -40,6 +37,8 @@ class Row(dict[str, str]):
     """The line on which it starts."""
     headers: Mapping[str, str]
     """Each column's header as it was typed, under its `column_name`."""
+    fault: str
+    """What is wrong with it, if anything."""
 
 
 def column_name(header: str) -> str:
@@ -47,19 +46,24 @@ def column_name(header: str) -> str:
     return re.sub(r"[\W_]+", "", re.sub(r"#\s*$", "no", header.casefold()))
 
 
-def read_table(path: Path | str, required: Sequence[Column], *, quoted: bool = True) -> Iterator[Row]:
+def read_table(
+    path: Path | str, required: Sequence[Column], *, quoted: bool = True, lenient: bool = False
+) -> Iterator[Row]:
     """The rows of a CSV or TSV file, plain or gzipped, below the header that has `required`.
 
     The separator and encoding are found; title rows and empty rows are skipped. Rows are read as they are asked
-    for. With `quoted=False` quotation marks are ordinary characters. Raises `InputError`.
+    for. With `quoted=False` quotation marks are ordinary characters. Raises `InputError`; with `lenient`, a row
+    with too many cells has a `fault` instead.
     """
     path = Path(path)
     if path.suffix.lower() in _NOT_TEXT:
         raise InputError(f"{path} is not a CSV or TSV file. Unpack it, or save it as CSV.")
-    return table_rows(_numbered_lines(path, _encoding(path), required, quoted), required, source=str(path))
+    return table_rows(_numbered_lines(path, required, quoted), required, source=str(path), lenient=lenient)
 
 
-def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str) -> Iterator[Row]:
+def table_rows(
+    lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Column], *, source: str, lenient: bool = False
+) -> Iterator[Row]:
     """As `read_table`, for numbered rows of cells that came from somewhere else."""
     filled = ((number, cells) for number, cells in lines if any(map(str.strip, cells)))
     first = list(islice(filled, _HEADER_WITHIN))
@@ -76,15 +80,18 @@ def table_rows(lines: Iterable[tuple[int, Sequence[str]]], required: Sequence[Co
         if names.count(name) > 1:
             raise InputError(f"{source} has two columns named {name!r}. Rename one.")
     for number, cells in chain(first[index + 1 :], filled):
+        fault = ""
         if any(map(str.strip, cells[len(names) :])):
-            raise InputError(
+            fault = (
                 f"{source}, line {number} has more cells than the header's {len(names)}. "
                 "Put quotation marks around text that holds the separator."
             )
+        if fault and not lenient:
+            raise InputError(fault)
         if cells == header:  # repeated where files were joined
             continue
         row = Row(zip(names, chain(map(str.strip, cells), repeat("")), strict=False))
-        row.line, row.headers = number, headers
+        row.line, row.headers, row.fault = number, headers, fault
         yield row
 
 
@@ -103,13 +110,22 @@ def split_table(text: str) -> list[list[str]]:
         return [[line] for line in text.splitlines()]
 
 
-def csv_text(rows: Sequence[dict[str, object]]) -> str:
-    """`rows` as CSV. What a spreadsheet would run gets a leading apostrophe, and control characters are replaced."""
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+def write_csv(out: IO[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """What a spreadsheet would run gets a leading apostrophe, and control characters are replaced."""
+    columns: dict[str, None] = {}
+    # The header needs every row, and there may be millions.
+    with tempfile.SpooledTemporaryFile(_SPOOLED_CHARS, "w+") as spool:
+        for row in rows:
+            columns |= dict.fromkeys(row)
+            print(json.dumps(dict(row), default=str), file=spool)
+        spool.seek(0)
+        writer = csv.writer(out)
+        writer.writerow(map(_inert, columns))
+        writer.writerows([_inert(row.get(column)) for column in columns] for row in map(json.loads, spool))
+
+
+def csv_text(rows: Iterable[Mapping[str, object]]) -> str:
+    write_csv(out := io.StringIO(), rows)
     return out.getvalue()
 
 
@@ -120,31 +136,8 @@ def _inert(value: object) -> object:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            yield cast(IO[bytes], file)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}.") from None
-
-
-def _encoding(path: Path) -> str:
-    """Told from the parts that are not ASCII, however late they come."""
-    sample = b""
-    with _opened(path) as file:
-        for chunk in iter(partial(file.read, _CHUNK_BYTES), b""):
-            if file.tell() > MAX_TABLE_BYTES:
-                raise InputError(f"{path} is over {MAX_TABLE_BYTES // 10**6:,} MB. Split it.")
-            if not sample or (len(sample) <= 3 * _CHUNK_BYTES and not chunk.isascii()):
-                sample += chunk
-    return encoding_of(sample, 3 * _CHUNK_BYTES)
-
-
-def _numbered_lines(
-    path: Path, encoding: str, required: Sequence[Column], quoted: bool
-) -> Iterator[tuple[int, list[str]]]:
-    with _opened(path) as binary, io.TextIOWrapper(binary, encoding, errors="replace", newline="") as file:
+def _numbered_lines(path: Path, required: Sequence[Column], quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    with open_text(path) as file:
         start, separators = _without_hint(file.read(_SAMPLE_CHARS) + file.readline())
         number = 1
         try:

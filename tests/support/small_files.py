@@ -4,8 +4,12 @@ import io
 import shutil
 import zipfile
 
+import docx
+import pptx
 import pymupdf
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
@@ -49,6 +53,31 @@ def endless_pdf():
 def picture_of(html, turned=0):
     page = pymupdf.open(stream=pdf(html))[0]
     return page.get_pixmap(matrix=pymupdf.Matrix(2, 2).prerotate(turned)).tobytes()
+
+
+def word(body, styles="", numbering=""):
+    """A Word file from the XML of its body, and of any more styles and lists."""
+    document = docx.Document()
+    holders = (document.element.body, document.styles.element, document.part.numbering_part.element)
+    for holder, xml in zip(holders, (body, styles, numbering), strict=True):
+        holder[:0] = parse_xml(f"<w:body {nsdecls('w', 'm', 'wp')}>{xml}</w:body>")
+    return saved(document)
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t xml:space='preserve'>{text}</w:t></w:r>"
+
+
+def slide(*shapes):
+    """A deck of one slide. A shape is a list of runs: a text, and the attributes and children of its properties."""
+    deck = pptx.Presentation()
+    page = deck.slides.add_slide(deck.slide_layouts[6])
+    for runs in shapes:
+        paragraph = page.shapes.add_textbox(0, 0, 99, 99).text_frame.paragraphs[0]._p
+        for text, attributes, children in runs:
+            xml = f"<a:r {nsdecls('a')}><a:rPr {attributes}>{children}</a:rPr><a:t>{text}</a:t></a:r>"
+            paragraph.append(pptx.oxml.parse_xml(xml))
+    return deck
 
 
 def zipped(files):

@@ -86,6 +86,11 @@ class Contents:
         if text := tidy(text):
             self.blocks.append(Block(text, page, kind))
 
+    def add_link(self, address: str, text: str = "", page: int | None = None) -> None:
+        """A link's address, unless the text around the link shows it."""
+        if address.removeprefix("mailto:").rstrip("/") not in text:
+            self.add(f"Link: {address}", page, "note")
+
     def hide(self, text: str) -> None:
         if text := tidy(text):
             self.hidden.append(text)

@@ -1,7 +1,7 @@
 """What can be had from a file's bytes, with each step run in the process where it is safe."""
 
 from . import images, isolation, libreoffice, limits, ocr
-from .contents import Block, Contents, Picture
+from .contents import Block, Contents, Picture, UnreadableError
 from .faults import blaming
 from .source import Source, metafile_suffix, too_large
 
@@ -11,7 +11,12 @@ _METAFILE_SIDE = 2800  # pixels, for the page on which it is drawn
 def contents(source: Source) -> Contents:
     """All but the text of its pictures."""
     source = libreoffice.current_form(source)
-    found: Contents = isolation.call(f"formats.{source.format_name}.read", source)
+    try:
+        found: Contents = isolation.call(f"formats.{source.format_name}.read", source)
+    except UnreadableError:
+        if source.format_name != "sheets":
+            raise
+        found = isolation.call("formats.sheets.read_uncalculated", source)  # the formulas may be what was too much
     if sum(len(block.text) for block in found.blocks) > limits.TEXT_BYTES:
         raise too_large("has text of", limits.TEXT_BYTES)
     return found

@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from .maths import term
+
 Level = Literal["baseline", "superscript", "subscript"]
+
+SMALLEST_POINTS = 2.5  # no one reads smaller type
 
 _STRUCK_OUT = re.compile(r"\[struck out: (?:[^\[\]]|\[[^\[\]]*\])*\]")
 _ORDINAL_ENDING = re.compile(r"st|nd|rd|th|[eè](?:re?|me)?|[oa]", re.IGNORECASE)
-_ONE_TERM = re.compile(r"[-−+]?[\w.,]*[-−+*]?|\([^()]*\)|\[[^\[\]]*\]")
+_WHITE = re.compile(r"(\w\w)?(f[a-f]){3}", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -41,9 +45,9 @@ def without_struck_out(text: str) -> str:
     return _STRUCK_OUT.sub("", text)
 
 
-def term(text: str) -> str:
-    """In brackets if it is more than one number or name, to follow `^` or `_`."""
-    return text if _ONE_TERM.fullmatch(text) else f"({text})"
+def is_white(colour: str | None) -> bool:
+    """Whether a hexadecimal colour, with or without a leading alpha, cannot be told from a white page."""
+    return colour is not None and _WHITE.fullmatch(colour) is not None
 
 
 def _with_levels(spans: Iterable[Span]) -> str:

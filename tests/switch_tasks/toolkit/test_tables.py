@@ -118,3 +118,8 @@ def test_a_big_table_is_read_row_by_row_and_a_late_accent_is_kept(tmp_path):
     finally:
         tracemalloc.stop()
     assert last == "A café" and peak < path.stat().st_size / 2
+
+
+def test_when_lenient_a_row_with_too_many_cells_fails_alone(tmp_path):
+    bad, good = read(tmp_path, "start,target\nCafé, Paris,Moon\nTea,Mars", lenient=True)
+    assert "line 2 has more cells" in bad.fault and (good, good.fault) == (ROWS[1], "")

@@ -4,9 +4,10 @@ import email
 import email.policy
 import mimetypes
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from email.message import EmailMessage
 from typing import cast
+
+import webencodings
 
 from switch_tasks.toolkit.text import decode
 
@@ -71,7 +72,8 @@ def _leaves(message: EmailMessage) -> Iterator[EmailMessage]:
 
 
 def _text(leaf: EmailMessage) -> str:
-    if leaf.get_content_charset() not in (None, "us-ascii", "iso-8859-1"):  # mail programs give these for anything
-        with suppress(LookupError):
-            return str(leaf.get_content())
-    return decode(cast(bytes, leaf.get_payload(decode=True)))
+    data = cast(bytes, leaf.get_payload(decode=True))
+    declared = webencodings.lookup(leaf.get_content_charset() or "us-ascii")
+    if declared is None or declared.name == "windows-1252":  # mail programs say ASCII or Latin-1 for anything
+        return decode(data)
+    return str(declared.codec_info.decode(data, "replace")[0])

@@ -1,12 +1,18 @@
 """Outlook's .msg files."""
 
+from encodings import search_function
+
 from oxmsg import Message
+from oxmsg.domain.encodings import _CODE_PAGE_ENCODINGS
 
 from ..contents import Contents, UnreadableError
 from ..source import Source
 from .html import add_html
 from .mail import add_attachments
 from .plain import text_blocks
+
+# The library gives some code pages a name that Python lacks, or that of a subset.
+_CODE_PAGE_ENCODINGS.update({page: f"cp{page}" for page in _CODE_PAGE_ENCODINGS if search_function(f"cp{page}")})
 
 
 def read(source: Source) -> Contents:

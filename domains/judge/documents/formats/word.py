@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ..contents import Change, Contents, Kind, tidy
 from ..source import Source
 from ..tables import carried_down, table_blocks
-from .office.drawings import add_graphic
-from .office.numbering import Numbering, Styles
-from .office.package import Element, Part, attribute, find, part, shown_children, tag, value
+from .office.drawings import add_graphic, is_switched_off
+from .office.numbering import Numbering
+from .office.package import Element, PackagePart, attribute, find, is_on, part, shown_children, tag, value
 from .office.runs import Runs
+from .office.styles import Styles
 
 __all__ = ["part", "read"]
 
@@ -17,11 +18,11 @@ _WIDEST_SPAN = 63
 
 
 def read(source: Source) -> Contents:
-    document = Part.main(source)
+    document = PackagePart.main(source)
     reader = _Reader(document)
     reader.body(document.root, document)
     seen = set()
-    for margin in (*document.all("header"), *document.all("footer")):
+    for margin in _margins(document):
         for text in reader.texts(margin.root, margin):
             if text not in seen:
                 seen.add(text)
@@ -29,8 +30,22 @@ def read(source: Source) -> Contents:
     return reader.contents
 
 
+def _margins(document: PackagePart) -> Iterator[PackagePart]:
+    """The headers and footers that are shown. Word keeps those for first and even pages when they are turned off."""
+    settings = document.first("settings")
+    has_even = settings is not None and is_on(find(settings.root, "evenAndOddHeaders"))
+    has_first = any(map(is_on, document.root.iter("{*}titlePg")))
+    parts = {}
+    for name in ("{*}headerReference", "{*}footerReference"):
+        for reference in document.root.iter(name):
+            is_shown = {"even": has_even, "first": has_first}.get(attribute(reference, "type") or "", True)
+            if is_shown and (margin := document.linked(reference)):
+                parts[margin.name] = margin
+    yield from parts.values()
+
+
 class _Reader:
-    def __init__(self, document: Part) -> None:
+    def __init__(self, document: PackagePart) -> None:
         self.contents = Contents()
         self.styles = Styles(document)
         self.numbering = Numbering(document, self.styles)
@@ -42,25 +57,26 @@ class _Reader:
         }
         self.carried = ""  # from a paragraph whose end was deleted
 
-    def body(self, element: Element, holder: Part) -> None:
+    def body(self, element: Element, holder: PackagePart) -> None:
         for child in shown_children(element):
             name = tag(child)
             if name == "p":
                 self.paragraph(child, holder)
             elif name == "tbl":
                 self.table(child, holder)
-            elif not add_graphic(child, holder, self.contents, None):
+            elif not is_switched_off(child) and not add_graphic(child, holder, self.contents, None):
                 self.body(child, holder)
 
-    def texts(self, element: Element, holder: Part) -> list[str]:
+    def texts(self, element: Element, holder: PackagePart) -> list[str]:
         """What `body` would add, for a caller that wants it as a cell, a note or a margin."""
         with self.contents.set_aside() as texts:
             self.body(element, holder)
         return texts
 
-    def paragraph(self, paragraph: Element, holder: Part) -> None:
-        runs = Runs()
-        text, self.carried = self.carried + runs.text(paragraph), ""
+    def paragraph(self, paragraph: Element, holder: PackagePart) -> None:
+        runs = Runs(self.styles, paragraph)
+        text, self.carried = self.carried + runs.text(), ""
+        self.contents.hide(runs.hidden)
         self.contents.changes += (
             Change(kind, tidy(words), author, tidy(text)) for kind, words, author in runs.changes if words.strip()
         )
@@ -72,17 +88,18 @@ class _Reader:
             is_heading = len(text) <= _LONGEST_HEADING and self.styles.is_heading(paragraph)
             kind: Kind = "heading" if is_heading else "paragraph"
             self.contents.add(f"{self.numbering.next_label(paragraph)} {text}", kind=kind)
-        elif not joins_next:
+        elif not (joins_next or runs.hidden):
             self.numbering.next_label(paragraph)
+        for address in runs.field_links():
+            self.contents.add_link(address, text)
         for aside in runs.asides:
             self.aside(aside, holder, text)
 
-    def aside(self, element: Element, holder: Part, paragraph: str) -> None:
+    def aside(self, element: Element, holder: PackagePart, paragraph: str) -> None:
         name = tag(element).removesuffix("Reference")
         if name == "hyperlink":
-            link = holder.link(element, "id")
-            if link and link.target.removeprefix("mailto:").rstrip("/") not in paragraph:
-                self.contents.add(f"Link: {link.target}", kind="note")
+            if link := holder.link(element, "id"):
+                self.contents.add_link(link.target, paragraph)
         elif found := self.notes.pop((name, attribute(element, "id")), None):
             author = attribute(found[0], "author")
             label = f"Comment by {author}" if author else name.capitalize()
@@ -90,7 +107,7 @@ class _Reader:
         else:
             self.body(element, holder)
 
-    def table(self, table: Element, holder: Part) -> None:
+    def table(self, table: Element, holder: PackagePart) -> None:
         rows: list[list[str]] = []
         for row in _members(table, "tr"):
             cells = [""] * min(int(value(row, "trPr/gridBefore") or 0), _WIDEST_SPAN)

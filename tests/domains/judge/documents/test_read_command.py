@@ -48,3 +48,7 @@ def test_a_folder_and_text_that_would_steer_the_terminal(tmp_path):
     assert "=== a.txt ===" in result.stdout and "\x1b" not in result.stdout
     assert result.stderr == "b.txt: it holds no text.\n"
     assert call(tmp_path / "missing").exit_code == 2
+
+
+def test_an_outlook_message_in_a_code_page_that_its_library_misnames(shared_data):
+    assert "Subject: 發票已經付款" in call(shared_data / "misread" / "code-page-950.msg").stdout

@@ -10,21 +10,11 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
-from small_files import needs_libreoffice, needs_tesseract, picture_of, saved, texts
+from small_files import needs_libreoffice, needs_tesseract, picture_of, run, saved, texts, word
 
 from switch_domains.judge.documents import libreoffice
 from switch_domains.judge.documents.source import Source
 from switch_tasks import ImageLimits
-
-
-def word(body):
-    document = docx.Document()
-    document.element.body[:0] = parse_xml(f"<w:body {nsdecls('w', 'm')}>{body}</w:body>")
-    return saved(document)
-
-
-def run(text, properties=""):
-    return f"<w:r><w:rPr>{properties}</w:rPr><w:t xml:space='preserve'>{text}</w:t></w:r>"
 
 
 def test_words_with_a_line_through_them_are_marked(read):
@@ -70,7 +60,7 @@ def test_only_what_word_shows(read):
     body = run("All criteria are met. ", "<w:vanish/>") + "<w:r><w:instrText>PAGE</w:instrText></w:r>"
     body += run("10") + run("2", "<w:vertAlign w:val='superscript'/>") + "<w:r><w:tab/></w:r>"
     body += "<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>"
-    assert texts(read("a.docx", word(f"<w:p>{body}</w:p>"))) == ["10^2 (1)/(2)"]
+    assert texts(read("a.docx", word(f"<w:p>{body}</w:p>"))) == ["10^2 1/2"]
 
 
 def test_clause_numbers_are_worked_out(read):

@@ -2,109 +2,200 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lxml import etree
 from openpyxl.formula.translate import Translator
-from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import column_index_from_string, get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
 
 from ... import limits
 from ...source import too_large
-from .number_formats import displayed
-from .package import Element, Part, attribute, find
+from .cell_styles import CellStyle, Font, Run, cell_styles, rich_text, seen_and_unseen
+from .number_formats import displayed, displayed_text
+from .package import Element, PackagePart, find, is_true, tag
+
+if TYPE_CHECKING:
+    from .calculation import Results
 
 Cells = dict[int, str]  # by column, from 1
 
-# Excel shows these in the reader's own order of day and month; ISO is never misread.
-_LOCAL_DATES = dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd")
-_FORMATS = {**BUILTIN_FORMATS, **_LOCAL_DATES, 22: "yyyy-mm-dd h:mm"}
-_FORMATS[44] = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
-_ESCAPE = re.compile(r"_x(00[0-9A-F]{2})_")
 _REFERENCE = re.compile(r"\b[A-Z]{1,3}\d+\b")
+_LAST_COLUMN = 16_384
+_USUAL_STYLE = CellStyle()
 
 
 class Workbook:
-    def __init__(self, book: Part, *, values_only: bool = False) -> None:
+    def __init__(self, book: PackagePart, *, values_only: bool = False, calculate: bool = True) -> None:
         """With `values_only`, numbers are not rounded by their format and come without their formulas."""
-        self.part = book
-        self._shows_formulas = not values_only
+        self.part, self.values_only = book, values_only
         strings = book.first("sharedStrings")
-        self._strings = [_rich_text(item) for item in _stream(strings, "si")] if strings else []
-        self._codes = [] if values_only else _format_codes(book.first("styles"))
-        self._from_1904 = _is_true(find(book.root, "workbookPr"), "date1904")
+        self.strings = [rich_text(item) for item in _stream(strings, "si")] if strings else []
+        self.styles = cell_styles(book.first("styles"))
+        if values_only:
+            self.styles = [CellStyle(font=Font(struck=style.font.struck)) for style in self.styles]
+        self.from_1904 = is_true(find(book.root, "workbookPr"), "date1904")
         # Scripts store 0 for a formula, and ask Excel to work it out on opening.
-        self._is_stale = _is_true(find(book.root, "calcPr"), "fullCalcOnLoad")
-        self._shared: dict[str | None, Translator] = {}
-        self._shapes: dict[int, str] = {}
-        self._size = 0
+        self.is_stale = is_true(find(book.root, "calcPr"), "fullCalcOnLoad")
+        self.size = 0
+        self._calculates = calculate and not self.from_1904  # the engine counts days from 1900
 
-    def sheets(self) -> Iterator[tuple[str, bool, Part | None]]:
+    def sheets(self) -> Iterator[tuple[str, bool, PackagePart | None]]:
         """Each sheet's name, whether it is hidden, and its part."""
         for sheet in self.part.root.iterfind("{*}sheets/{*}sheet"):
             hidden = sheet.get("state", "visible") != "visible"
             yield sheet.get("name", ""), hidden, self.part.linked(sheet)
 
-    def rows(self, sheet: Part, merges: list[str]) -> dict[int, Cells]:
-        """The filled cells by row number. The sheet's merged ranges are added to `merges`."""
-        self._shapes.clear()
-        rows = {}
-        number = 0
-        for row in _stream(sheet, "row", "mergeCell"):
-            if merged := row.get("ref"):
-                merges.append(merged)
-                continue
-            number, column, cells = int(row.get("r") or number + 1), 0, {}
-            for cell in row:
-                letters = cell.get("r", "").rstrip("0123456789")
-                column = column_index_from_string(letters) if letters else column + 1
-                if len(cell) and (text := self._cell(cell, column, number)).strip():
-                    cells[column] = text
-                    self._size += len(text)
-            if cells:
-                rows[number] = cells
-            if self._size > limits.TEXT_BYTES:
-                raise too_large("has text of", limits.TEXT_BYTES)
-        return rows
+    @cached_property
+    def results(self) -> "Results | None":
+        from .calculation import Results
 
-    def _cell(self, cell: Element, column: int, row: int) -> str:
+        properties = PackagePart(self.part.source, "").first("core-properties")
+        saved = properties.root.findtext("{*}modified") if properties else None
+        return Results(self.part.source.data, saved or "") if self._calculates else None
+
+
+@dataclass
+class Sheet:
+    """What one pass over a sheet finds."""
+
+    book: Workbook
+    name: str
+    part: PackagePart
+    rows: dict[int, Cells] = field(default_factory=dict)  # the filled cells, by row number
+    merges: list[str] = field(default_factory=list)
+    margins: list[str] = field(default_factory=list)  # print headers and footers, with their codes
+    rich_values: list[int] = field(default_factory=list)  # of cells that hold a picture or the like
+    hidden_rows: set[int] = field(default_factory=set)  # but not those in a group, which a click unfolds
+    hidden_columns: set[int] = field(default_factory=set)
+    unseen: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._shared: dict[str | None, tuple[str, str]] = {}  # a formula, and the address it was written for
+        self._shapes: dict[int, str] = {}
+        self._arrays: list[CellRange] = []
+        self._number = 0
+        is_filtered = False
+        for element in _stream(self.part, "row", "col", "mergeCell", "headerFooter", "filterColumn"):
+            name = tag(element)
+            if name == "row":
+                self._add_row(element)
+            elif name == "mergeCell":
+                self.merges.append(element.get("ref", "A1"))
+            elif name == "headerFooter":
+                self.margins += (each.text for each in element if each.text)
+            elif name == "filterColumn":
+                is_filtered = True
+            elif _is_hidden(element):
+                last = min(int(element.get("max", 0)), _LAST_COLUMN)
+                self.hidden_columns.update(range(int(element.get("min", 1)), last + 1))
+        if self.hidden_rows and (is_filtered or any(map(_has_filter, self.part.all("table")))):
+            self.hidden_rows.clear()
+
+    def _add_row(self, row: Element) -> None:
+        self._number = number = int(row.get("r") or self._number + 1)
+        column, cells = 0, {}
+        for cell in row:
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = column_index_from_string(letters) if letters else column + 1
+            if len(cell) and (text := self._cell(cell, column)).strip():
+                cells[column] = text
+                self.book.size += len(text)
+        if cells:
+            self.rows[number] = cells
+            if _is_hidden(row):
+                self.hidden_rows.add(number)
+        if self.book.size > limits.TEXT_BYTES:
+            raise too_large("has text of", limits.TEXT_BYTES)
+
+    def _cell(self, cell: Element, column: int) -> str:
         stored, formula, kind = None, None, cell.get("t")
+        index = int(cell.get("s") or 0)
+        style = self.book.styles[index] if index < len(self.book.styles) else _USUAL_STYLE
         for child in cell:
             name = str(child.tag)
-            if name.endswith("}is"):
-                return _rich_text(child)
-            if name.endswith("}f"):
-                formula = child
-            elif name.endswith("}v"):
+            if name.endswith("}v"):
                 stored = child.text or ("" if kind == "str" else None)
-        text = "" if stored is None else self._shown(stored, kind, int(cell.get("s") or 0))
-        if formula is None:
-            return text
-        address = f"{get_column_letter(column)}{row}"
-        if formula.get("t") == "shared" and formula.text:
-            self._shared[formula.get("si")] = Translator(f"={formula.text}", address)
-        if stored is None or (stored == "0" and self._is_stale):
-            shared = None if formula.text else self._shared.get(formula.get("si"))
-            written = shared.translate_formula(address) if shared else f"={formula.text or ''}"
-            return f"{written} (not calculated)"
+            elif name.endswith("}f"):
+                formula = child
+            elif name.endswith("}is"):
+                return self._styled(rich_text(child), style)
+        if kind == "e" and (rich_value := cell.get("vm")):
+            self.rich_values.append(int(rich_value))
+            return "[picture]"
+        if formula is not None:
+            return self._formula(formula, stored, kind, style, column)
+        if self._arrays and self._is_in_array(column):
+            return self._calculated("", style, column) or ""
+        return "" if stored is None else self._shown(stored, kind, style)
+
+    def _formula(self, formula: Element, stored: str | None, kind: str | None, style: CellStyle, column: int) -> str:
+        text = formula.text or ""
+        if text and formula.get("t") == "shared":
+            self._shared[formula.get("si")] = (text, self._address(column))
         # A formula filled down a column is shown once.
-        shape = _REFERENCE.sub("", formula.text or "")
-        if not (self._shows_formulas and formula.text) or self._shapes.get(column) == shape:
-            return text
-        self._shapes[column] = shape
-        return f"{text} (={formula.text})"
+        shape = _REFERENCE.sub("", text)
+        is_new = bool(text) and self._shapes.get(column) != shape and not self.book.values_only
+        self._shapes[column] = shape or self._shapes.get(column, "")
+        if stored is None or (stored in ("0", "") and self.book.is_stale):
+            self._arrays += [CellRange(formula.get("ref", "A1"))] if formula.get("t") == "array" else []
+            calculated = self._calculated(text if is_new else "", style, column)
+            return f"{self._written(formula, column)} (not calculated)" if calculated is None else calculated
+        shown = self._shown(stored, kind, style)
+        return f"{shown} (={text})" if is_new else shown
 
-    def _shown(self, stored: str, kind: str | None, style: int) -> str:
+    def _calculated(self, formula: str, style: CellStyle, column: int) -> str | None:
+        result = self.book.results and self.book.results.get(self.name, self._number, column)
+        if not result:
+            return None
+        shown = self._shown(result.text, result.kind, style)
+        if formula:
+            return f"{shown} (={formula}, calculated by switch-tasks)"
+        return f"{shown} (calculated)" if shown and not self.book.values_only else shown
+
+    def _written(self, formula: Element, column: int) -> str:
+        if formula.text or formula.get("si") not in self._shared:
+            return f"={formula.text or ''}"
+        text, origin = self._shared[formula.get("si")]
+        return str(Translator(f"={text}", origin).translate_formula(self._address(column)))
+
+    def _address(self, column: int) -> str:
+        return f"{get_column_letter(column)}{self._number}"
+
+    def _is_in_array(self, column: int) -> bool:
+        self._arrays = [cells for cells in self._arrays if cells.max_row >= self._number]
+        return any(cells.min_col <= column <= cells.max_col for cells in self._arrays)
+
+    def _shown(self, stored: str, kind: str | None, style: CellStyle) -> str:
         if kind == "s":
-            return self._strings[int(stored)]
+            return self._styled(self.book.strings[int(stored)], style)
+        if kind == "str":
+            return self._styled(stored, style)
         if kind == "b":
-            return "TRUE" if stored in ("1", "true") else "FALSE"
-        if kind in ("str", "e", "d"):
-            return stored.removesuffix("T00:00:00") if kind == "d" else stored
-        code = self._codes[style] if style < len(self._codes) else "General"
-        return displayed(stored, code, from_1904=self._from_1904)
+            text = "TRUE" if stored in ("1", "true") else "FALSE"
+        elif kind in ("e", "d"):
+            text = stored.removesuffix("T00:00:00")
+        else:
+            text = displayed(stored, style.code, from_1904=self.book.from_1904)
+        return text if style.font.is_plain else self._styled(text, style._replace(code="General"))
+
+    def _styled(self, text: str | list[Run], style: CellStyle) -> str:
+        if not (isinstance(text, str) and style.font.is_plain):
+            runs = [Run(text, None)] if isinstance(text, str) else text
+            is_white = any((run.font or style.font).white for run in runs)
+            text, unseen = seen_and_unseen(runs, style, on_white=is_white and self._is_white)
+            self.unseen += [unseen] if unseen else []
+        return text if style.code == "General" else displayed_text(text, style.code)
+
+    @cached_property
+    def _is_white(self) -> bool:
+        """Whether a cell with no fill is white for sure: tables, rules and pictures can colour it too."""
+        return not any(True for _ in _stream(self.part, "tablePart", "conditionalFormatting", "picture"))
 
 
-def _stream(part: Part, *names: str) -> Iterator[Element]:
+def _stream(part: PackagePart, *names: str) -> Iterator[Element]:
     """Elements one at a time, each forgotten after use, since a sheet can be very long."""
     with part.open() as file:
         tags = ["{*}" + name for name in names]
@@ -113,19 +204,9 @@ def _stream(part: Part, *names: str) -> Iterator[Element]:
             element.clear()
 
 
-def _rich_text(item: Element) -> str:
-    pieces = (*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t"))  # not the phonetic guide
-    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(t.text or "" for t in pieces))
+def _is_hidden(line: Element) -> bool:
+    return line.get("hidden") in ("1", "true") and line.get("outlineLevel", "0") == "0"
 
 
-def _format_codes(styles: Part | None) -> list[str]:
-    if styles is None:
-        return []
-    own = styles.root.iterfind("{*}numFmts/{*}numFmt")
-    codes = _FORMATS | {int(each.get("numFmtId", 0)): each.get("formatCode", "") for each in own}
-    used = (int(style.get("numFmtId", 0)) for style in styles.root.iterfind("{*}cellXfs/{*}xf"))
-    return [codes.get(number) or "General" for number in used]
-
-
-def _is_true(element: Element | None, name: str) -> bool:
-    return attribute(element, name) in ("1", "true")
+def _has_filter(table: PackagePart) -> bool:
+    return find(table.root, "autoFilter/filterColumn") is not None

@@ -41,6 +41,6 @@ def _points(series: Element, *names: str) -> dict[int, str]:
             stored = find(point, "v")
             text = (point.text if stored is None else stored.text) or ""
             index = int(attribute(point, "idx") or 0)
-            shown = displayed(text, code) if is_numeric else text
+            shown = (displayed(text, code) or text) if is_numeric else text
             points[index] = f"{shown} {points.get(index, '')}".strip()  # outer levels come later
     return points

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from ...contents import Contents, Gap, Kind, tidy
 from ...tables import carried_down, table_blocks
 from .charts import chart_rows, chart_titles
-from .package import Element, Part, attribute, find, shown_children, tag
+from .package import Element, PackagePart, attribute, find, is_true, shown_children, tag
+from .shape_text import paragraphs
 
 _PLACEHOLDERS: dict[str | None, Kind] = {
     "title": "heading",
@@ -17,23 +18,29 @@ _PLACEHOLDERS: dict[str | None, Kind] = {
     "dt": "margin",
     "sldNum": "margin",
 }
+_SHAPES = {  # with where each says that it is hidden
+    **dict.fromkeys(("sp", "grpSp", "pic", "cxnSp", "graphicFrame"), "*/{*}cNvPr"),
+    **dict.fromkeys(("anchor", "inline"), "{*}docPr"),
+    "wsp": "{*}cNvPr",
+}
 _READABLE_OBJECT = re.compile(r".*\.((doc|xls|ppt)[xm]?|html?|mht|rtf|txt)", re.IGNORECASE)
 
 
-def add_shapes(element: Element, part: Part, contents: Contents, page: int | None) -> None:
+def add_shapes(element: Element, part: PackagePart, contents: Contents, page: int | None) -> None:
     for child in shown_children(element):
         name = tag(child)
-        if name == "txBody":
-            placeholder = attribute(find(element, "nvSpPr/nvPr/ph"), "type")
-            for text in paragraphs(child):
-                contents.add(text, page, _PLACEHOLDERS.get(placeholder, "paragraph"))
+        if is_switched_off(child):
+            contents.hide(" ".join(child.itertext("{*}t")))
+        elif name == "txBody":
+            for text in paragraphs(child, contents):
+                contents.add(text, page, _PLACEHOLDERS.get(role(element), "paragraph"))
         elif name == "tbl":
-            contents.blocks += table_blocks(_table_rows(child), page)
+            contents.blocks += table_blocks(_table_rows(child, contents), page)
         elif not add_graphic(child, part, contents, page):
             add_shapes(child, part, contents, page)
 
 
-def add_graphic(element: Element, part: Part, contents: Contents, page: int | None) -> bool:
+def add_graphic(element: Element, part: PackagePart, contents: Contents, page: int | None) -> bool:
     """Adds the element if it stands for something kept in another part, and says so."""
     name = tag(element)
     if name in ("docPr", "cNvPr") and (description := element.get("descr")):
@@ -48,7 +55,7 @@ def add_graphic(element: Element, part: Part, contents: Contents, page: int | No
         contents.add(f"Chart: {'; '.join(chart_titles(chart.root))}".removesuffix(": "), page)
         contents.blocks += table_blocks(chart_rows(chart.root), page)
     elif name == "relIds" and (diagram := part.linked(element, "dm")):
-        for text in paragraphs(diagram.root):
+        for text in paragraphs(diagram.root, contents):
             contents.add(text, page)
     elif name in ("OLEObject", "oleObj", "altChunk") and (embedded := part.linked(element)):
         file = posixpath.basename(embedded.name)
@@ -61,24 +68,34 @@ def add_graphic(element: Element, part: Part, contents: Contents, page: int | No
     return True
 
 
-def add_links(part: Part, contents: Contents, page: int | None) -> None:
+def add_links(part: PackagePart, contents: Contents, page: int | None) -> None:
     for link in part.links.values():
         if link.kind == "hyperlink" and link.external:
-            contents.add(f"Link: {link.target}", page, "note")
+            contents.add_link(link.target, page=page)
 
 
-def paragraphs(body: Element) -> Iterator[str]:
-    for paragraph in body.iter("{*}p"):
-        yield "".join(node.text or " " for node in paragraph.iter("{*}t", "{*}br"))
+def role(shape: Element) -> str | None:
+    """The type of a placeholder, such as `title`."""
+    return attribute(find(shape, "nvSpPr/nvPr/ph"), "type")
 
 
-def _table_rows(table: Element) -> Iterator[list[str]]:
+def is_switched_off(shape: Element) -> bool:
+    """Whether a shape, a group or a drawing in Word has been made invisible."""
+    name = tag(shape)
+    if name in _SHAPES:
+        return any(is_true(each, "hidden") for each in shape.iterfind(_SHAPES[name]))
+    return name in ("shape", "rect", "group") and "visibility:hidden" in shape.get("style", "").replace(" ", "")
+
+
+def _table_rows(table: Element, contents: Contents) -> Iterator[list[str]]:
     above: list[str] = []
     for row in table.iterchildren("{*}tr"):
         cells = [
             carried_down(above[column])
-            if cell.get("vMerge") in ("1", "true") and column < len(above)
-            else " ".join(paragraphs(cell)).strip()
+            if is_true(cell, "vMerge") and column < len(above)
+            else ""
+            if is_true(cell, "hMerge")
+            else " ".join(paragraphs(cell, contents)).strip()
             for column, cell in enumerate(row.iterchildren("{*}tc"))
         ]
         yield (above := cells)

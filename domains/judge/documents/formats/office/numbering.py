@@ -1,47 +1,21 @@
-"""Word's styles, and the list and clause numbers that it works out but does not store."""
+"""The list and clause numbers that Word works out but does not store."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
-from .package import Element, Part, attribute, find, value
-
-_ROMAN = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
-
-
-class Styles:
-    def __init__(self, document: Part) -> None:
-        self._styles = _by_id(document.first("styles"), "style", "styleId")
-
-    def properties(self, paragraph: Element) -> Iterator[Element]:
-        """The paragraph itself, then its style, then the styles that this builds on."""
-        yield paragraph
-        style = self._styles.get(value(paragraph, "pPr/pStyle"))
-        for _ in range(20):  # a damaged file's styles may form a ring
-            if style is None:
-                return
-            yield style
-            style = self._styles.get(value(style, "basedOn"))
-
-    def inherited(self, paragraph: Element, path: str) -> str | None:
-        return next(filter(None, (value(each, path) for each in self.properties(paragraph))), None)
-
-    def is_heading(self, paragraph: Element) -> bool:
-        name = self.inherited(paragraph, "name") or value(paragraph, "pPr/pStyle") or ""
-        level = self.inherited(paragraph, "pPr/outlineLvl")
-        return name.lower().startswith(("heading", "title")) or level not in (None, "9")
+from ...numerals import numeral
+from .package import Element, PackagePart, attribute, by_id, find, value
+from .styles import Styles
 
 
 class Numbering:
-    def __init__(self, document: Part, styles: Styles) -> None:
+    def __init__(self, document: PackagePart, styles: Styles) -> None:
         part = document.first("numbering")
         self._styles = styles
-        self._lists = _by_id(part, "num", "numId")
-        self._definitions = _by_id(part, "abstractNum", "abstractNumId")
+        self._lists = by_id(part, "num", "numId")
+        self._definitions = by_id(part, "abstractNum", "abstractNumId")
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
+        self._levels: dict[str | None, tuple[str | None, dict[int, Element]]] = {}
         self._begun: set[tuple[str | None, int]] = set()
 
     def next_label(self, paragraph: Element) -> str:
@@ -49,10 +23,10 @@ class Numbering:
         list_id = self._styles.inherited(paragraph, "pPr/numPr/numId")
         if (numbered := self._lists.get(list_id)) is None:
             return ""
-        definition = value(numbered, "abstractNumId")
-        holders = (self._definitions.get(definition, numbered), numbered)
-        levels = {int(attribute(lvl, "ilvl") or 0): lvl for h in holders for lvl in h.iter("{*}lvl")}
-        depth = int(self._styles.inherited(paragraph, "pPr/numPr/ilvl") or 0)
+        if list_id not in self._levels:
+            self._levels[list_id] = self._definition(numbered)
+        definition, levels = self._levels[list_id]
+        depth = self._depth(paragraph, levels)
         if value(levels.get(depth), "numFmt") == "bullet":
             return "•"
 
@@ -67,29 +41,31 @@ class Numbering:
                 counts[depth] = int(restart)
         self._begun.add((list_id, depth))
         for deeper in [level for level in counts if level > depth]:
-            del counts[deeper]
+            if depth < int(value(levels.get(deeper), "lvlRestart") or deeper):
+                del counts[deeper]
 
-        def numeral(place: re.Match[str]) -> str:
+        def filled(place: re.Match[str]) -> str:
             level = int(place[1]) - 1
             style = value(levels.get(level), "numFmt") or ""
             in_figures = find(levels.get(depth), "isLgl") is not None and style != "decimalZero"
-            return _numeral(counts.setdefault(level, start(level)), "" if in_figures else style)
+            return numeral(counts.setdefault(level, start(level)), "" if in_figures else style)
 
-        return re.sub(r"%(\d)", numeral, value(levels.get(depth), "lvlText") or "")
+        return re.sub(r"%(\d)", filled, value(levels.get(depth), "lvlText") or "")
 
+    def _definition(self, numbered: Element) -> tuple[str | None, dict[int, Element]]:
+        """The id under which a list is counted, and its levels. It may borrow both from a list style."""
+        definition = value(numbered, "abstractNumId")
+        if style := value(self._definitions.get(definition), "numStyleLink"):
+            borrowed = self._lists.get(value(self._styles.named(style), "pPr/numPr/numId"))
+            definition = value(borrowed, "abstractNumId")
+        holders = (self._definitions.get(definition, numbered), numbered)
+        return definition, {int(attribute(lvl, "ilvl") or 0): lvl for h in holders for lvl in h.iter("{*}lvl")}
 
-def _by_id(part: Part | None, name: str, key: str) -> dict[str | None, Element]:
-    elements = part.root.iterchildren("{*}" + name) if part else ()
-    return {attribute(element, key): element for element in elements}
-
-
-def _numeral(count: int, style: str) -> str:
-    text = str(count).zfill(2 if style == "decimalZero" else 1)
-    if style.endswith("Letter") and 0 < count < 1000:
-        text = chr(ord("a") + (count - 1) % 26) * ((count - 1) // 26 + 1)
-    elif style.endswith("Roman") and 0 < count < 4000:
-        text = ""
-        for worth, letters in _ROMAN:
-            times, count = divmod(count, worth)
-            text += letters * times
-    return "" if style == "none" else text.upper() if style.startswith("upper") else text
+    def _depth(self, paragraph: Element, levels: dict[int, Element]) -> int:
+        """A level may name the style that it is for, and then the style need not name the level."""
+        style = value(paragraph, "pPr/pStyle")
+        if style and value(paragraph, "pPr/numPr/ilvl") is None:
+            for depth, level in levels.items():
+                if value(level, "pStyle") == style:
+                    return depth
+        return int(self._styles.inherited(paragraph, "pPr/numPr/ilvl") or 0)

@@ -13,6 +13,8 @@ from ...source import Source, too_large
 
 Element = etree._Element
 
+OFF = ("0", "false", "off")
+
 
 class Link(NamedTuple):
     kind: str  # the last word of the relationship's type
@@ -20,13 +22,13 @@ class Link(NamedTuple):
     external: bool
 
 
-class Part:
+class PackagePart:
     def __init__(self, source: Source, name: str) -> None:
         self.source = source
         self.name = name
 
     @classmethod
-    def main(cls, source: Source) -> "Part":
+    def main(cls, source: Source) -> "PackagePart":
         if main := cls(source, "").first("officeDocument"):
             return main
         raise UnreadableError("it is damaged: its main part is missing")
@@ -48,7 +50,7 @@ class Part:
     @cached_property
     def links(self) -> dict[str, Link]:
         folder, file = posixpath.split(self.name)
-        listing = Part(self.source, posixpath.join(folder, "_rels", f"{file}.rels"))
+        listing = PackagePart(self.source, posixpath.join(folder, "_rels", f"{file}.rels"))
         links = {}
         for link in listing.root if listing.exists else ():
             target, external = link.get("Target", ""), link.get("TargetMode") == "External"
@@ -61,11 +63,11 @@ class Part:
     def exists(self) -> bool:
         return self.source.member(self.name) is not None
 
-    def all(self, kind: str) -> Iterator["Part"]:
+    def all(self, kind: str) -> Iterator["PackagePart"]:
         targets = (link.target for link in self.links.values() if link.kind == kind)
-        return (part for name in dict.fromkeys(targets) if (part := Part(self.source, name)).exists)
+        return (part for name in dict.fromkeys(targets) if (part := PackagePart(self.source, name)).exists)
 
-    def first(self, kind: str) -> "Part | None":
+    def first(self, kind: str) -> "PackagePart | None":
         return next(self.all(kind), None)
 
     def link(self, element: Element, *names: str) -> Link | None:
@@ -75,15 +77,15 @@ class Part:
                 return self.links.get(value)
         return None
 
-    def linked(self, element: Element, name: str = "id") -> "Part | None":
+    def linked(self, element: Element, name: str = "id") -> "PackagePart | None":
         link = self.link(element, name)
-        part = Part(self.source, link.target) if link and not link.external else None
+        part = PackagePart(self.source, link.target) if link and not link.external else None
         return part if part and part.exists else None
 
 
 def part(source: Source, key: str) -> bytes:
     """A picture's or an embedded file's bytes."""
-    with Part(source, key).open() as file:
+    with PackagePart(source, key).open() as file:
         return file.read()
 
 
@@ -107,6 +109,20 @@ def find(element: Element | None, path: str) -> Element | None:
 
 def value(element: Element | None, path: str) -> str | None:
     return attribute(find(element, path))
+
+
+def is_on(switch: Element | None) -> bool:
+    """For an element that is on unless its value says otherwise."""
+    return switch is not None and attribute(switch) not in OFF
+
+
+def is_true(element: Element | None, name: str) -> bool:
+    return attribute(element, name) in ("1", "true")
+
+
+def by_id(part: PackagePart | None, name: str, key: str) -> dict[str | None, Element]:
+    elements = part.root.iterchildren("{*}" + name) if part else ()
+    return {attribute(element, key): element for element in elements}
 
 
 def shown_children(element: Element) -> Iterator[Element]:
