@@ -13,7 +13,7 @@ from prefect.runtime import flow_run
 from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Batch, InputError, Result
-from switch_tasks.engine.reports import totals_text
+from switch_tasks.analysis.summaries import totals_text
 from switch_tasks.errors import INTERRUPTED
 from switch_tasks.runs.folder import Totals
 from switch_tasks.toolkit.numbers import counted

@@ -7,7 +7,7 @@ from prefect import State, flow, get_run_logger
 from prefect.states import Cancelled, Completed, Failed
 
 from switch_tasks import Stopped
-from switch_tasks.engine.finding import CaseRef
+from switch_tasks.engine.cases import CaseRef
 from switch_tasks.engine.player import Player
 from switch_tasks.engine.reports import headline
 from switch_tasks.engine.step import Replies, Step

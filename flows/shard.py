@@ -9,7 +9,7 @@ from prefect.states import Cancelled, Completed, Failed
 from switch_tasks import InputError, Run
 from switch_tasks.authoring.registry import build_domain, run_info
 from switch_tasks.engine.batch import play_all
-from switch_tasks.engine.finding import CaseRef
+from switch_tasks.engine.cases import CaseRef
 from switch_tasks.engine.gate import Gate, Pace
 from switch_tasks.engine.player import Player
 from switch_tasks.runs.storage import Folder

@@ -11,7 +11,7 @@ from switch_tasks import InputError, SwitchTasksError
 from switch_tasks.authoring.registry import DomainType, installed_domains
 from switch_tasks.toolkit.terminal import note
 
-COMMANDS = "run results compare view replay up deploy models serve check train export".split()  # noqa: SIM905
+COMMANDS = "run report results compare view replay up deploy models serve check train export".split()  # noqa: SIM905
 """Each is a module of `commands` with a `command` in it, imported when it is needed."""
 
 

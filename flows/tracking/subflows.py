@@ -13,7 +13,7 @@ from prefect.context import FlowRunContext
 from prefect.results import get_result_store
 from prefect.states import Crashed, Pending, Running
 
-from switch_tasks.engine.finding import CaseRef
+from switch_tasks.engine.cases import CaseRef
 from switch_tasks.engine.player import Player
 
 from ..case import CaseJob, case_flow

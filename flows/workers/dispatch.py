@@ -11,7 +11,7 @@ from prefect.states import Cancelled, Cancelling, Crashed
 from pydantic_core import to_jsonable_python
 
 from switch_tasks import Batch
-from switch_tasks.engine.finding import CaseRef
+from switch_tasks.engine.cases import CaseRef
 from switch_tasks.runs import leases
 
 from ..settings import Settings

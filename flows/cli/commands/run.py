@@ -43,7 +43,7 @@ async def _stored_key(settings: Settings) -> str | None:
 
 
 def _estimate(batch: Batch) -> None:
-    from switch_tasks.analysis.estimating import estimate
+    from switch_tasks.engine.estimating import estimate
 
     low, high, errors = asyncio.run(estimate(batch))
     for id, error in errors.items():
