@@ -1,11 +1,11 @@
 """How the judge's outcomes are shown and compared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from switch_tasks import Change, Domain, Outcome, Result
+from switch_tasks import CaseRecord, Domain, GradedItem, Outcome, Result
 
-from . import reports
+from . import items, reports
 
 
 class JudgeResults(Domain[Any, Any]):
@@ -31,5 +31,13 @@ class JudgeResults(Domain[Any, Any]):
 
         return corrected(outcome, corrections)
 
-    def changes(self, before: Outcome, after: Outcome) -> list[Change]:
-        return reports.changes(before, after)
+    def items(self, outcome: Outcome) -> Sequence[GradedItem]:
+        return items.graded(outcome)
+
+    def grounds(self, outcome: Outcome, item: str) -> str:
+        return ": ".join(filter(None, reports.grounds(outcome["items"][item]).values()))
+
+    def labels(self, record: CaseRecord, outcome: Outcome) -> Mapping[str, float]:
+        from .labels import earned_by_labels
+
+        return earned_by_labels(record, outcome["items"])

@@ -15,6 +15,7 @@ from switch_tasks.toolkit.validation import first_fault
 
 from ..rubric import Item, Verdict, read_rubric, rubric_from
 from ..rubric.items import Points
+from .items import earned
 
 LABELS = "labels.json"
 Graded = Mapping[str, Any]
@@ -73,6 +74,16 @@ def given_labels(record: CaseRecord) -> dict[str, Label]:
         return _labels(row.get("labels"), items, f"The labels of {record.id}")
     folder = case_folder(record)
     return _file_labels(folder, items) if folder else {}
+
+
+def earned_by_labels(record: CaseRecord, items: Mapping[str, Graded]) -> dict[str, float]:
+    """What each item earns by its given label. `score` is where malformed labels are named."""
+    try:
+        labels = {id: label for id, label in given_labels(record).items() if id in items}
+    except InputError:
+        return {}
+    shares = {id: earned(items[id], label.verdict(items[id]), label.score) for id, label in labels.items()}
+    return {id: share for id, share in shares.items() if share is not None}
 
 
 def read_labels(folder: Path) -> dict[str, Label]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from switch_tasks import Change, Outcome, Result
+from switch_tasks import Outcome, Result
 from switch_tasks.toolkit.markdown import escape_markdown, markdown_table
 from switch_tasks.toolkit.sentences import sentences
 from switch_tasks.toolkit.terms import terms
@@ -36,6 +36,11 @@ def headline(outcome: Outcome) -> str:
     return f"score {_bounds(outcome['score'], outcome['score_max'])}: {', '.join(said)}"
 
 
+def _notes(outcome: Outcome) -> list[str]:
+    cut = ["The task is too long for the model, so its middle was not shown."] if outcome.get("task_cut") else []
+    return [*outcome.get("notes", ()), *cut]
+
+
 def _counts(outcome: Outcome) -> Counter[str]:
     items = outcome["items"].values()
     return Counter(
@@ -56,7 +61,7 @@ def rows(outcome: Outcome) -> list[dict[str, Any]]:
             "category": item.get("category"),
             "criterion": item["criterion"],
         }
-        | _grounds(item)
+        | grounds(item)
         for id, item in outcome["items"].items()
     ]
 
@@ -77,11 +82,11 @@ def _correction(item: dict[str, Any]) -> str | None:
     return "confirmed by a person" if item.get("corrected") else None
 
 
-def _grounds(item: dict[str, Any]) -> dict[str, str]:
+def grounds(item: dict[str, Any]) -> dict[str, str]:
     """What the verdict rests on. The nearest passage to something that is absent would only mislead."""
     best = next(iter(item["evidence"]), None)
     if _is_overruled(item):
-        return {"where": "", "quote": ""}
+        return {"where": "A person's verdict.", "quote": ""}
     if best is None or not item["shown_by_evidence"]:
         found = "Judged" if item.get("level") is not None else _UNSHOWN.get(item["verdict"], "Not found")
         read = f"{found} in the {_percent(item['share_read'])} that was read."
@@ -106,7 +111,7 @@ def report(outcome: Outcome, *, evidence: bool) -> str:
     columns = [name for name in table[0] if name != "quote" and any(row[name] is not None for row in table)]
     parts = [
         f"{points} of {outcome['points_possible']:g} points.",
-        *map(escape_markdown, outcome.get("notes", ())),
+        *map(escape_markdown, _notes(outcome)),
         markdown_table([{name: row[name] for name in columns} for row in table]).rstrip(),
         *_reading(outcome, evidence),
     ]
@@ -159,7 +164,7 @@ def summary(results: Iterable[Result]) -> dict[str, str]:
     counts, notes, left_out = Counter[str](), Counter[str](), Counter[str]()
     for outcome in filter(None, (result.outcome for result in results)):
         counts.update(_counts(outcome))
-        notes.update(outcome.get("notes", ()))
+        notes.update(_notes(outcome))
         left_out.update(f"{each['file']} ({each['reason']})" for each in outcome.get("left_out", ()))
         if value(outcome) is not None:
             cases, least, most = cases + 1, least + outcome["score"], most + outcome["score_max"]
@@ -183,27 +188,6 @@ def _commonest(counted: Counter[str]) -> list[str]:
     named = [text if cases == 1 else f"{text} ({cases:,} cases)" for text, cases in counted.most_common(LISTED)]
     more = len(counted) - LISTED
     return [*named, f"{more:,} more in the cases' reports"] if more > 0 else named
-
-
-def changes(before: Outcome, after: Outcome) -> list[Change]:
-    """Items are paired by their text, since ids shift when a rubric is edited. The heaviest come first."""
-    old, new = _by_criterion(before), _by_criterion(after)
-    items = old | new
-    found = (
-        Change(text, standing(old[text]) if text in old else "absent", standing(new[text]) if text in new else "absent")
-        for text in sorted(items, key=lambda text: -abs(items[text]["weight"]))
-    )
-    return [change for change in found if change.before != change.after]
-
-
-def _by_criterion(outcome: Outcome) -> dict[str, dict[str, Any]]:
-    """A criterion that stands twice is numbered the second time."""
-    seen, items = Counter[str](), {}
-    for item in outcome["items"].values():
-        text = item["criterion"]
-        seen[text] += 1
-        items[text if seen[text] == 1 else f"{text} ({seen[text]})"] = item
-    return items
 
 
 def _bounds(least: float, most: float) -> str:

@@ -30,7 +30,6 @@ class Bin:
     items: int
     mean_p: float
     share_met: float
-    """An item with levels counts as met if it has the level that it was given."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,7 @@ def _tallies(items: Sequence[Judged]) -> dict[str, dict[str, float]]:
             "quote hits": bool(item.quote_hit),
         }
         if (p := _decided_p(item)) is not None:
-            gap = p - _came_true(item)
+            gap = p - item.label.met
             counted |= {"decided": 1, "squared error": gap**2, f"gap {_bin(p)}": gap}
         for name, count in counted.items():
             tally[name] += count
@@ -157,7 +156,7 @@ def _calibration(items: Sequence[Judged]) -> list[Bin]:
     bins = defaultdict(list)
     for item in items:
         if (p := _decided_p(item)) is not None:
-            bins[_bin(p)].append((p, _came_true(item)))
+            bins[_bin(p)].append((p, item.label.met))
     return [Bin(len(bins[n]), *map(fmean, zip(*bins[n], strict=True))) for n in sorted(bins)]
 
 
@@ -165,16 +164,12 @@ def _decided_p(item: Judged) -> float | None:
     return item.graded.get("p") if item.verdict in ("met", "partial", "unmet") else None
 
 
-def _came_true(item: Judged) -> bool:
-    """What `p` is the probability of: that the item is met or, if it has levels, that it has the one given."""
-    return item.right if item.graded.get("levels") else item.label.met
-
-
 def _is_sure(item: Judged) -> bool:
     p = _decided_p(item)
     if p is None:
         return False
-    return round(p if item.verdict == "met" or item.graded.get("levels") else 1 - p, 4) >= SURE
+    confidence: float = item.graded.get("confidence", p if item.verdict == "met" else 1 - p)
+    return round(confidence, 4) >= SURE
 
 
 def _is_within_one_level(item: Judged) -> bool:
