@@ -112,12 +112,9 @@ class Usage:
     reused_questions: int = 0
 
     def __add__(self, other: "Usage") -> "Usage":
-        sums = {name: _total(value, getattr(other, name)) for name, value in vars(self).items()}
-        return Usage(**sums)
-
-
-def _total(*amounts: float | None) -> Any:
-    return None if None in amounts else sum(filter(None, amounts))
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        sums: list[Any] = [None if mine is None or theirs is None else mine + theirs for mine, theirs in pairs]
+        return Usage(*sums)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ from .base import Decider, Limits, Model
 from .escalating import BELOW, THEN, EscalatingDecider
 from .trained import TRAINED_MARK, WORKSHOP_SUFFIX
 
+NO_KEY = "unused"
+"""Stands in for every key where no model will be asked."""
+
 _MODULE_AND_CLASS = re.compile(r"[\w.]+:[A-Z]\w*")
 
 
@@ -50,7 +53,8 @@ def find_decider(
         raise InputError("--escalate-below is a confidence from 0 to 1, such as 0.6.")
     if first is None:
         first = _remote(id, base_url, api_key_env, api_key)
-        base_url = api_key_env = api_key = None
+        base_url = api_key_env = None
+        api_key = api_key if api_key == NO_KEY else None
     second = find_decider(
         escalate,
         base_url=escalate_base_url or base_url,
@@ -85,9 +89,14 @@ def _reaching(model: Model, prefix: str) -> list[str]:
 
 
 def _remote(id: str, base_url: str | None, api_key_env: str | None, api_key: str | None) -> Decider:
+    from .chat import ChatDecider
+    from .remote.address import locate
+    from .remote.providers import find_provider
     from .service import ServiceDecider
 
-    return ServiceDecider(id, base_url=base_url, api_key_env=api_key_env, api_key=api_key)
+    provider, name = find_provider(id, has_url=bool(base_url))
+    kind = ChatDecider if provider.is_chat else ServiceDecider
+    return kind(id, provider, name, locate(provider, base_url, api_key_env, api_key))
 
 
 def _in_process(id: str, *, has_url: bool) -> Decider | None:

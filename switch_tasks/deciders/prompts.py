@@ -21,18 +21,18 @@ _NOT_IN_A_TAG = re.compile(r"[<>\s]+")
 
 def state_text(state: Any) -> str:
     """Each field between tags of its name. Unlike JSON, this leaves a document's lines and quotes as they are."""
-    fields = state if isinstance(state, dict) else {"material": state}
+    fields = state if isinstance(state, dict) else {} if state in (None, "") else {"material": state}
     tags = "|".join(map(re.escape, {"item", *_tags_in(fields)}))
     return _tagged(fields, re.compile(rf"<(?=/(?:{tags})>)", re.IGNORECASE))
 
 
-def question_text(question: Question) -> str:
+def question_text(question: Question, *, options_first: bool = False) -> str:
     offered = labels(question)
-    reply = "Yes or No" if isinstance(question, BoolQuestion) else f"with {offered[0]} to {offered[-1]} alone"
-    return f"{posed(question)}\nReply {reply}."
+    reply = "Yes or No" if isinstance(question, BoolQuestion) else f"with one label, {offered[0]} to {offered[-1]}"
+    return f"{posed(question, options_first=options_first)}\nReply {reply}."
 
 
-def posed(question: Question) -> str:
+def posed(question: Question, *, options_first: bool = False) -> str:
     """The question and its labelled options, with no word on how to reply."""
     if isinstance(question, BoolQuestion):
         meanings = {"Yes": question.if_true, "No": question.if_false}
@@ -43,7 +43,7 @@ def posed(question: Question) -> str:
         else:
             options = question.levels
         lines = [f"{label}. {' '.join(text.split())}" for label, text in zip(labels(question), options, strict=True)]
-    return _inert("\n".join([question.instructions, *lines]))
+    return _inert("\n".join([*lines, question.instructions] if options_first else [question.instructions, *lines]))
 
 
 def labels(question: Question) -> list[str]:

@@ -107,7 +107,8 @@ class App:
         listed = {"name": model.id, "description": "Served by switch-tasks.", "release_date": self._started}
         # Images reach this server as assets, however its model takes them.
         limits = model.limits.model_dump(exclude={"images": {"form"}})
-        return {**listed, "identity": model.identity, "stands_for": model.stands_for or model.id, "limits": limits}
+        stands_for = model.stands_for or model.id
+        return {**listed, "identity": model.identity, "stands_for": stands_for, "kind": model.kind, "limits": limits}
 
 
 async def while_connected(http: Http, work: Coroutine[Any, Any, T]) -> T:

@@ -65,12 +65,13 @@ def read_request(content: bytes, parts: Mapping[str, bytes]) -> tuple[str, Reque
 
 def write_reply(request: Request, reply: Reply) -> dict[str, Any]:
     asked = request.questions
-    return {
-        "model": reply.model,
-        "answers": {id: _answer(asked[id], answer) for id, answer in reply.answers.items() if id in asked},
-        "usage": {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
-        | ({} if reply.cost is None else {"cost": reply.cost}),
-    }
+    answers = {id: _answer(asked[id], answer) | _origin(answer) for id, answer in reply.answers.items() if id in asked}
+    usage: dict[str, Any] = {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
+    if reply.cached_tokens:
+        usage["cached_input_tokens"] = reply.cached_tokens
+    if reply.cost is not None:
+        usage["cost"] = reply.cost
+    return {"model": reply.model, "answers": answers, "usage": usage}
 
 
 def _malformed(error: ValidationError) -> Refusal:
@@ -102,6 +103,11 @@ def _image(name: str, asset: _Asset, parts: Mapping[str, bytes]) -> Image:
     except (KeyError, ValueError):
         raise invalid(f"The asset {name!r} needs valid data_base64, or the name of a part that was sent.") from None
     return Image(data, "png" if data.startswith(b"\x89PNG") else "jpeg")
+
+
+def _origin(answer: Answer) -> dict[str, Any]:
+    """Our own additions, which other clients ignore."""
+    return {name: value for name, value in (("stated", answer.stated), ("by", answer.by)) if value}
 
 
 def _answer(question: Question, answer: Answer) -> dict[str, Any]:

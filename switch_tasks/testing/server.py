@@ -14,7 +14,7 @@ from starlette.requests import Request as Http
 from starlette.responses import JSONResponse, Response
 
 from ..deciders.base import Decider, Limits, Reply, Request
-from ..deciders.service.providers import JEV, PROVIDERS
+from ..deciders.remote.providers import JEV, PROVIDERS
 from ..deciders.service.systemone import IMAGES_HEADER, LONG_CONTEXT_HEADER
 from ..serving.app import App, while_connected
 from ..serving.limits import billed_tokens, enforce

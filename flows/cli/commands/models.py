@@ -8,7 +8,7 @@ from switch_tasks import InputError, Limits, find_decider
 from switch_tasks.toolkit.terminal import print_table
 
 if TYPE_CHECKING:
-    from switch_tasks.deciders.service.providers import Provider
+    from switch_tasks.deciders.remote.providers import Provider
 
 Row = dict[str, str]
 
@@ -18,11 +18,12 @@ Row = dict[str, str]
 def command(ids: tuple[str, ...]) -> None:
     """List the providers, their keys and their limits.
 
-    With model ids, such as openrouter/typesafe/jev-1.16, it shows those models. It asks no service.
+    With model ids, such as chat/openai/gpt-4.1, it shows those models. It asks no service.
     """
-    from switch_tasks.deciders.service.providers import PROVIDERS
+    from switch_tasks.deciders.remote.providers import CHAT_PROVIDERS, PROVIDERS
 
-    listed = ids or ["local", *(f"{provider.name}/{provider.example}" for provider in PROVIDERS.values())]
+    providers = [*CHAT_PROVIDERS.values(), *PROVIDERS.values()]
+    listed = ids or ["local", *(provider.id_of(provider.example) for provider in providers)]
     print_table([_row(id) for id in listed])
     click.echo("Prices are in dollars for a million input tokens. Change any limit with --limit NAME=VALUE.")
     if plugins := _plugins():
@@ -30,15 +31,17 @@ def command(ids: tuple[str, ...]) -> None:
 
 
 def _row(id: str) -> Row:
-    from switch_tasks.deciders.service.providers import find_provider
+    from switch_tasks.deciders.remote.providers import find_provider
 
-    if id.partition("/")[0] in ("local", *_plugins()):
+    if id.partition("/")[0] in ("local", *_plugins()) or ".py:" in id:
         try:
             return {"model": id, "key": "none needed", **_limits(find_decider(id).model.limits)}
         except InputError as error:
             return {"model": id, "key": str(error)}
     provider, name = find_provider(id, has_url=False)
-    limits = {"window": "as served"} if provider.name == "serve" else _limits(provider.limits_of(name))
+    limits = _limits(provider.limits_of(name))
+    if provider.name == "serve" or (provider.is_chat and not provider.hosted):
+        limits = {"window": "as served"}
     return {"model": id, "key": _key(provider), **limits}
 
 

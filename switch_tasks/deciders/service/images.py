@@ -1,13 +1,12 @@
 """The ways in which services take images."""
 
-from base64 import b64encode
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from ...errors import ModelError
-from ...questions.views import Image
 from ..base import Request
+from ..remote.images import base64_of, data_url
 
 
 def with_images(request: Request, state: Any, form: str | None) -> dict[str, Any]:
@@ -18,7 +17,7 @@ def with_images(request: Request, state: Any, form: str | None) -> dict[str, Any
         text = to_json(state).decode()
         unplaced = [name for name in request.images if name not in text]
         assets = {
-            name: {"type": "image", "format": image.format, "data_base64": _base64(image)}
+            name: {"type": "image", "format": image.format, "data_base64": base64_of(image)}
             for name, image in request.images.items()
         }
         return {"state": [*unplaced, state] if unplaced else state, "assets": assets}
@@ -26,7 +25,7 @@ def with_images(request: Request, state: Any, form: str | None) -> dict[str, Any
     if form == "state":
         return {"state": [*({"type": "image_url", "image_url": {"url": data_url(i)}} for i in images), state]}
     if form in ("list", "base64"):
-        return {"state": state, "images": [data_url(i) if form == "list" else _base64(i) for i in images]}
+        return {"state": state, "images": [data_url(i) if form == "list" else base64_of(i) for i in images]}
     raise ModelError("""It is not known how this service takes images. Say how: --limit 'images={"form": "list"}'.""")
 
 
@@ -38,9 +37,6 @@ def numbered(request: Request, state: Any) -> Any:
     return from_json(text)
 
 
-def data_url(image: Image) -> str:
-    return f"data:image/{image.format};base64,{_base64(image)}"
-
-
-def _base64(image: Image) -> str:
-    return b64encode(image.data).decode()
+def numbered_text(request: Request) -> str:
+    state = numbered(request, request.state)
+    return state if isinstance(state, str) else to_json(state).decode()

@@ -35,7 +35,7 @@ class Renamed:
             return answer
         keys = self._keys.get(sent, {})
         probabilities = {keys.get(key, key): p for key, p in answer.probabilities.items()}
-        return ChoiceAnswer(keys.get(answer.choice, answer.choice), probabilities)
+        return replace(answer, choice=keys.get(answer.choice, answer.choice), probabilities=probabilities)
 
 
 def _safe_id(id: str) -> str:

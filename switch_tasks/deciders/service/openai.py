@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic_core import to_json
-
 from ...errors import InvalidReplyError, ModelError
 from ...questions.answers import Answer
 from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question
 from ..base import Request
-from .images import data_url, numbered
+from ..remote.images import data_url
+from .images import numbered_text
 from .systemone import SystemOne
 
 
@@ -27,8 +26,7 @@ class Decisions(SystemOne):
 
 
 def _input(request: Request) -> Any:
-    state = numbered(request, request.state)
-    text = state if isinstance(state, str) else to_json(state).decode()
+    text = numbered_text(request)
     images = [{"type": "input_image", "image_url": data_url(image)} for image in request.images.values()]
     return [{"role": "user", "content": [{"type": "input_text", "text": text}, *images]}] if images else text
 

@@ -3,16 +3,16 @@
 import httpx
 
 from ...errors import InputError, describe
-from ...toolkit.loopback import is_loopback
 from ..base import Model
-from .address import Address
-from .failures import failure
+from ..remote.address import Address
+from ..remote.client import ask_now
+from ..remote.failures import failure
 
 
 def served_model(id: str, address: Address, timeout: float) -> Model:
     url = httpx.URL(address.endpoint).join("models")
     try:
-        response = httpx.get(url, headers=address.headers, timeout=timeout, trust_env=not is_loopback(url.host))
+        response = ask_now(address, "models", timeout)
     except httpx.HTTPError as error:
         cause = address.redact(describe(error))
         raise InputError(f"{url} could not be reached ({cause}). Start `switch-tasks serve` there.") from None
@@ -21,6 +21,7 @@ def served_model(id: str, address: Address, timeout: float) -> Model:
     try:
         listed = response.json()["models"][0]
         told = {name: listed[name] for name in ("identity", "stands_for", "limits")}
-        return Model(id=id, endpoint=address.endpoint, **told)
+        kind = listed.get("kind", "decision")
+        return Model(id=id, endpoint=address.endpoint, key_variable=address.key_variable, kind=kind, **told)
     except (ValueError, LookupError, TypeError):
         raise InputError(f"{url} is not this version of `switch-tasks serve`. Try --model custom/NAME.") from None

@@ -10,8 +10,8 @@ from ...errors import InvalidReplyError
 from ...questions.answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
 from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question, ScoreQuestion
 from ..base import Limits, Request
+from ..remote.providers import JEV
 from .images import with_images
-from .providers import JEV
 
 IMAGES_HEADER = "TypeSafe-Danger-Zone-Images"
 LONG_CONTEXT_HEADER = "TypeSafe-Danger-Zone-Long-Context"
@@ -20,7 +20,7 @@ LONG_CONTEXT_HEADER = "TypeSafe-Danger-Zone-Long-Context"
 class SystemOne:
     def body(self, model: str, request: Request, image_form: str | None) -> dict[str, Any]:
         state = request.state if isinstance(request.state, str | dict | list) else to_json(request.state).decode()
-        questions = {id: _question(question) for id, question in request.questions.items()}
+        questions = {id: wire_question(question) for id, question in request.questions.items()}
         return {"model": model, **with_images(request, state, image_form), "questions": questions}
 
     def headers(self, request: Request, limits: Limits) -> dict[str, str]:
@@ -61,9 +61,12 @@ class _Given(BaseModel):
     choice: str | None = None
     score: float | None = None
     probabilities: dict[str, float] | None = None
+    stated: bool = False
+    by: str | None = None
+    """These two come from `switch-tasks serve`."""
 
 
-def _question(question: Question) -> dict[str, Any]:
+def wire_question(question: Question) -> dict[str, Any]:
     if isinstance(question, BoolQuestion):
         meanings = {key: text for key, text in (("true", question.if_true), ("false", question.if_false)) if text}
         return {"type": "noul", "instructions": question.instructions, **({"criteria": meanings} if meanings else {})}
@@ -73,13 +76,14 @@ def _question(question: Question) -> dict[str, Any]:
 
 def _answer(id: str, raw: Any, question: Question) -> Answer:
     try:
-        match question, _Given.model_validate(raw):
+        given = _Given.model_validate(raw)
+        match question, given:
             case BoolQuestion(), _Given(type="noul" | None, noul=float(p)):
-                return BoolAnswer(p)
-            case ChoiceQuestion(), _Given(type="choice" | None, choice=str(choice), probabilities=probabilities):
-                return ChoiceAnswer(choice, probabilities or {})
-            case ScoreQuestion(levels=levels), _Given(type="score" | None) as given:
-                return ScoreAnswer(_level_probabilities(given, len(levels)))
+                return BoolAnswer(p, stated=given.stated, by=given.by)
+            case ChoiceQuestion(), _Given(type="choice" | None, choice=str(choice), probabilities=measured):
+                return ChoiceAnswer(choice, measured or {choice: 1.0}, stated=given.stated or not measured, by=given.by)
+            case ScoreQuestion(levels=levels), _Given(type="score" | None):
+                return ScoreAnswer(_level_probabilities(given, len(levels)), stated=given.stated, by=given.by)
     except ValueError:
         pass
     raise InvalidReplyError(f"The model's answer to {id!r} is not a {question.type} that fits the question.")

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from asking import WIRE_REPLY
 
-from switch_tasks.deciders.service.providers import PROVIDERS
+from switch_tasks.deciders.remote.providers import PROVIDERS
 
 
 class Service:

@@ -60,7 +60,7 @@ def detail(error_type, message=None):
             "5000 tokens",
         ),
         ("llamacpp/kev", 503, {"error": {"message": "Loading model"}}, RETRIED, "Loading model"),
-        ("llamacpp/kev", 404, "", FINAL, "only since"),
+        ("llamacpp/kev", 404, "", FINAL, "use --model chat/llamacpp/kev"),
         ("llamacpp/kev", 501, "", FINAL, "decision model"),
         ("ollama/kev", 400, {"error": "prompt exceeds context; input is never truncated"}, SHRUNK, "too long"),
         ("ollama/kev", 413, {"error": "too much text"}, SHRUNK, "too much text"),

@@ -137,6 +137,7 @@ async def test_a_refusal_is_no_answer(service):
         ("llamacpp/kev", {"images": {}}, LISTED),
         ("sglang/kev", {"images": {}}, LISTED),
         ("ollama/kev", {"images": {}}, {**LISTED, "images": [BASE64]}),
+        ("vllm/kev", {"images": {}}, LISTED),
         ("vllm/kev", {"images": {"form": "state"}}, IN_STATE),
     ],
 )
@@ -155,7 +156,7 @@ async def test_openai_takes_images_in_a_message(service):
     assert service.body["input"] == [{"role": "user", "content": parts}]
 
 
-@pytest.mark.parametrize(("id", "limits"), [("vercel/typesafe-ai/jev", {}), ("vllm/kev", {"images": {}})])
+@pytest.mark.parametrize(("id", "limits"), [("vercel/typesafe-ai/jev", {}), ("perplexity/p", {"images": {}})])
 async def test_an_image_that_cannot_be_sent_is_an_error(service, id, limits):
     with pytest.raises(ModelError, match="image"):
         await ask(find_decider(id, limits=limits), SEEING)

@@ -11,7 +11,13 @@ from urllib.parse import quote
 import httpx
 
 from ...errors import InputError
+from ...toolkit.loopback import is_loopback
+from ..base import Limits, Model
 from .providers import Provider
+
+_WHOLE = ("/systemone", "/decisions", "/run")
+_WHOLE_CHAT = ("/chat/completions", "/messages")
+"""How an address ends when it is given whole."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class Address:
     key: str | None = field(repr=False)
     key_advice: str
     """What to say when the service turns the key down."""
+    key_header: str | None = None
+    key_variable: str | None = None
 
     @cached_property
     def endpoint(self) -> str:
@@ -29,8 +37,14 @@ class Address:
     @cached_property
     def headers(self) -> dict[str, str]:
         if self.key:
-            return {"Authorization": f"Bearer {self.key}"}
+            return {self.key_header: self.key} if self.key_header else {"Authorization": f"Bearer {self.key}"}
         return {"Authorization": f"Basic {self._basic}"} if self.url.userinfo else {}
+
+    def model(self, id: str, provider: Provider, name: str, limits: Limits) -> Model:
+        if provider.url and not provider.hosted and not is_loopback(self.url.host):
+            limits = limits.model_copy(update={"price": None})  # Free on this machine, but someone may charge for it.
+        identity = provider.identity_of(name)
+        return Model(id=id, endpoint=self.endpoint, identity=identity, limits=limits, key_variable=self.key_variable)
 
     def redact(self, text: str) -> str:
         """A server's words, which may echo the request, without our secrets."""
@@ -59,12 +73,13 @@ def locate(provider: Provider, base_url: str | None, api_key_env: str | None, ap
     url = _endpoint_below(base_url, provider, "--base-url") if base_url else _own_url(provider)
     own = httpx.URL(provider.url)
     at_home = not base_url or (url.scheme, url.netloc) == (own.scheme, own.netloc)
+    header = None if url.path.endswith("/chat/completions") else provider.key_header
     if api_key is not None:
-        return Address(url, _checked(api_key, "The key that was given"), "Check the key that was given.")
+        return Address(url, _checked(api_key, "The key that was given"), "Check the key that was given.", header)
     variables = [api_key_env] if api_key_env else provider.keys if at_home else []
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
-            return Address(url, _checked(key, variable), f"Check the key in {variable}.")
+            return Address(url, _checked(key, variable), f"Check the key in {variable}.", header, variable)
     if api_key_env:
         # What does not look like a variable's name may be the key itself.
         name = api_key_env if re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[A-Z]+", api_key_env) else "a variable"
@@ -78,7 +93,7 @@ def _own_url(provider: Provider) -> httpx.URL:
     if provider.url_variable and (moved := os.environ.get(provider.url_variable, "").strip()):
         return _endpoint_below(moved, provider, provider.url_variable)
     if not provider.url:
-        raise InputError(f"A {provider.name}/ model needs its address. Give --base-url.")
+        raise InputError(f"{provider.id_of('NAME')} needs its address. Give --base-url.")
 
     def setting(match: re.Match[str]) -> str:
         if not (value := os.environ.get(match[1], "").strip()):
@@ -96,11 +111,16 @@ def _endpoint_below(base: str, provider: Provider, source: str) -> httpx.URL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
         raise InputError(f"{source} is not a web address. Write it like http://127.0.0.1:8080 or https://example.com.")
-    route = {"cloudflare": "/run", "openai": "/v1/decisions"}.get(provider.dialect, "/v1/systemone")
-    path = url.path.rstrip("/")
-    if not path.endswith(route.removeprefix("/v1")):
-        path += route.removeprefix("/v1") if path.endswith("/v1") else route
-    return url.copy_with(path=path)
+    path, own = url.path.rstrip("/"), httpx.URL(provider.url)
+    if path.endswith(_WHOLE_CHAT if provider.is_chat else _WHOLE):
+        return url.copy_with(path=path)
+    if url.netloc == own.netloc and own.path.startswith(path) and "{" not in provider.url:
+        return url.copy_with(path=own.path)
+    route = "/chat/completions" if provider.dialect == "chat" else f"/{own.path.rpartition('/')[2] or 'systemone'}"
+    version = "/v1beta" if provider.dialect == "gemini" else "/v1"
+    # OpenAI's own clients add no version to a path.
+    has_version = path.endswith(version) or provider.dialect == "cloudflare" or (provider.dialect == "chat" and path)
+    return url.copy_with(path=path + ("" if has_version else version) + route)
 
 
 def _checked(key: str, source: str) -> str:

@@ -1,0 +1,5 @@
+"""Chat models as decision models."""
+
+from .decider import ChatDecider
+
+__all__ = ["ChatDecider"]
