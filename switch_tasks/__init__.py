@@ -1,6 +1,7 @@
 """An agent loop for decision models. Importing this loads neither Prefect nor a model."""
 
 from .analysis.comparing import Comparison, compare
+from .analysis.reporting import Report, report
 from .authoring.domain import Domain, Questions, awaited
 from .authoring.examples import Example
 from .authoring.hooks import Change, GradedItem
@@ -11,10 +12,8 @@ from .deciders.base import Decider, ImageLimits, Limits, Model, Reply, Request, 
 from .deciders.embedded import has_local_extra, similarities, statements_in
 from .deciders.finding import find_decider
 from .engine.batch import Batch
-from .engine.gate import Gate
-from .engine.memory import play_in_memory
+from .engine.memory import Runner
 from .engine.replaying import Replay, fork, replay
-from .engine.reuse import AnswerCache
 from .engine.running import run, run_async
 from .errors import (
     AccessError,
@@ -45,7 +44,6 @@ from .toolkit.text import read_text
 __all__ = [
     "AccessError",
     "Answer",
-    "AnswerCache",
     "Answers",
     "Batch",
     "BoolAnswer",
@@ -64,7 +62,6 @@ __all__ = [
     "Domain",
     "DomainError",
     "Example",
-    "Gate",
     "GradedItem",
     "Image",
     "ImageLimits",
@@ -79,10 +76,12 @@ __all__ = [
     "Questions",
     "Replay",
     "Reply",
+    "Report",
     "Request",
     "Result",
     "Reviewable",
     "Run",
+    "Runner",
     "ScoreAnswer",
     "ScoreQuestion",
     "StepRecord",
@@ -108,11 +107,11 @@ __all__ = [
     "local_copy",
     "markdown_table",
     "picking",
-    "play_in_memory",
     "read_json",
     "read_table",
     "read_text",
     "replay",
+    "report",
     "run",
     "run_async",
     "similarities",

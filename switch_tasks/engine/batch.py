@@ -48,8 +48,7 @@ class Batch:
     ) -> None:
         if not paths or concurrency < 1 or repeats < 1:
             raise InputError("A batch needs at least one path, and a concurrency and repeats of at least 1.")
-        if max_cost is not None and decider.model.limits.price is None:
-            raise InputError(f"--max-cost needs the price of {decider.model.id}. Give it with --limit price=DOLLARS.")
+        self.gate = new_gate(decider, concurrency, requests_per_minute, max_cost)
         given = domain.options.model_dump() if isinstance(domain, Domain) else options or {}
         self._found = found = Found([str(path) for path in paths], _domains(domain), given)
         self.domain = (domain if isinstance(domain, Domain) else found.domain(**given)).for_model(decider.model)
@@ -62,8 +61,6 @@ class Batch:
             if not run.info.model.answers_like(decider.model):
                 self.notices.append(f"{run.location} had another model, or version of it: no answer can be reused.")
         self.run = Run(out)
-        self.gate = Gate(decider, concurrency, max_cost)
-        self.gate.pace = Pace(requests_per_minute)
         steps = self.domain.max_steps if max_steps is None else max_steps
         self.player = Player(self.domain, self.run, self.gate, steps, rows=found.rows)
         self.pending: list[CaseRef] = []
@@ -224,6 +221,19 @@ class Batch:
         return True
 
 
+def new_gate(decider: Decider, concurrency: int, requests_per_minute: float | None, max_cost: float | None) -> Gate:
+    if max_cost is not None and decider.model.limits.price is None:
+        raise InputError(f"--max-cost needs the price of {decider.model.id}. Give it with --limit price=DOLLARS.")
+    gate = Gate(decider, concurrency, max_cost)
+    gate.pace = Pace(requests_per_minute)
+    return gate
+
+
+def cases_at_once(gate: Gate) -> int:
+    """More cases are open than requests may fly, so that a case's own work never leaves the model idle."""
+    return gate.decider.cases_at_once or 2 * gate.concurrency
+
+
 def save_totals(run: Run, domain: Domain[Any, Any], stopped: str | None = None) -> None:
     """Bring run.json and report.md up to date with the cases' records."""
     totals = Totals.of(case.result() for case in run.cases())
@@ -238,7 +248,6 @@ def _is_outdated(stored: RunInfo, current: RunInfo) -> bool:
 
 
 async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Awaitable[object]], gate: Gate) -> None:
-    """More cases are open than requests may fly, so that a case's own work never leaves the model idle."""
     queue = iter(cases)
 
     async def lane() -> None:
@@ -253,7 +262,7 @@ async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Await
                     if not gate.stop_reason:
                         gate.stop(str(stop))
 
-    lanes = [asyncio.create_task(lane()) for _ in range(gate.decider.cases_at_once or 2 * gate.concurrency)]
+    lanes = [asyncio.create_task(lane()) for _ in range(cases_at_once(gate))]
     everything: asyncio.Future[Any] = asyncio.gather(*lanes)
     stopped = asyncio.create_task(gate.stopped())
     try:

@@ -16,7 +16,7 @@ from ..runs.locations import absolute_location, is_remote, local_copy, refresh
 from ..runs.rows import CaseRow
 from ..toolkit.files import is_leftover, printable
 from ..toolkit.scratch import ScratchTable
-from .cases import CaseRef as CaseRef
+from .cases import CaseRef
 
 DEEPEST = 32
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|~]|^[. ]|[. ]$')

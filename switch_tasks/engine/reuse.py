@@ -5,7 +5,7 @@ import hashlib
 from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from pydantic import TypeAdapter
@@ -47,7 +47,7 @@ class Keys:
     def of(self, step: int, request: Request, bases: dict[str, str]) -> dict[str, str]:
         view, keys = hashlib.sha256(to_json(request.state)).hexdigest(), {}
         for id, question in request.questions.items():
-            asked = hashlib.sha256(to_json([bases.get(id, view), vars(question) | {"group": ""}])).digest()[:16]
+            asked = hashlib.sha256(to_json([bases.get(id, view), replace(question, group="")])).digest()[:16]
             last, visits = self._visits.get(asked, (0, 0))
             visits += step != last
             self._visits[asked] = step, visits

@@ -37,10 +37,10 @@ class Sender:
 
     def partly_known(self, step: int, draft: Fitted) -> set[str]:
         """The questions whose answers are known, unless that is all of them."""
+        if self.journal.reply(step, draft.key):
+            return set()
         known = self.cache.known(self.keys.of(step, draft.request, draft.bases))
-        return (
-            set() if len(known) == len(draft.request.questions) or self.journal.reply(step, draft.key) else set(known)
-        )
+        return set(known) if len(known) < len(draft.request.questions) else set()
 
     async def _reused(self, step: int, draft: Fitted, reply: Reply) -> Reply:
         free = replace(reply, cost=0.0)

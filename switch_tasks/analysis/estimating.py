@@ -1,1 +1,0 @@
-from ..engine.estimating import estimate as estimate
