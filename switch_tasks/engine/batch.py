@@ -7,23 +7,22 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from ..authoring.domain import Domain
-from ..authoring.registry import DomainType, find_domain, installed_domains, run_info
+from ..authoring.registry import DomainType, find_domain, installed_domains
 from ..deciders.base import Decider
 from ..errors import INTERRUPTED, InputError, LeaseError, Stopped, describe
-from ..runs.folder import DamagedRunError, Run, RunInfo, Totals
+from ..runs.folder import Run, RunInfo, Totals
 from ..runs.locations import Location
-from ..runs.record import REPORT, RESULT, Result
-from ..runs.rows import ROW, CaseRow
-from .cases import CaseRef, Fingerprint
+from ..runs.record import REPORT, Result
+from ..runs.rows import CaseRow
+from .cases import CaseRef
 from .finding import Found
 from .gate import GRACE, Gate, Pace
 from .player import Player
 from .reports import batch_report
-from .reviews import Reviews
+from .resuming import UNFINISHED as UNFINISHED
+from .resuming import Resumption
 
 CONCURRENCY = 16
-UNFINISHED = "The batch is still running, or it was killed."
-"""Stands in run.json until a batch has ended."""
 WhichDomain = Domain[Any, Any] | DomainType | str | Sequence[DomainType] | None
 """A domain, its class or its name; or those to tell it among, by default all that are installed."""
 
@@ -131,61 +130,18 @@ class Batch:
 
     def info(self) -> RunInfo:
         """What run.json should say, if the folder may be used at all."""
-        info, run = run_info(self.domain), Run(self.run.location)
-        if inside := next((case for case in self.cases if f"{run.location}/".startswith(f"{case.source}/")), None):
-            raise InputError(f"{run.location} is inside the case {inside.source}. Choose an --out beside the cases.")
-        if dataset := next((each for each in self._found.datasets if run.location.startswith(f"{each}/")), None):
-            raise InputError(f"{run.location} is among the answers in {dataset}. Choose an --out beside that folder.")
-        if not run.exists():
-            if os.path.isfile(run.location) or "cases" in run.folder.names():
-                raise InputError(f"{run.location} exists and is not a run folder. Choose a new --out.")
-            return info
-        try:
-            stored = run.info
-        except DamagedRunError:
-            return info
-        if _is_outdated(stored, info):
-            return stored
-        if difference := stored.difference(info):
-            raise InputError(f"{run.location} holds a run with {difference}. Use another --out.")
-        return stored.model_copy(update={"domain": info.domain, "definition": info.definition, "model": info.model})
+        return self._resumption().info()
+
+    def _resumption(self) -> Resumption:
+        return Resumption(self.player, self._found, self.cases, self.reuse)
 
     def _prepare(self) -> None:
-        info = self._with_cases(self.info())
-        self.run.save(info)
-        reviews = self.player.reviews  # Gathered before any result is cleared.
-        self.pending = [case for case in self.cases if not self._is_finished(case, reviews)]
-        if self.pending and _is_outdated(info, current := run_info(self.domain)):
-            self.notices.append(f"Another version of {info.domain.name} made this run, so all its cases run again.")
-            for id in info.cases:
-                self.run.supersede(id)
-            renewed = current.model_dump(include={"definition", "definition_hash"})
-            self.run.save(info.model_copy(update=renewed | {"domain": current.domain, "model": current.model}))
-            self.pending = list(self.cases)
+        self.pending = self._resumption().claim()
         for case in self.pending:
             if problem := case.problem or self._problem(case):
                 self.problems[case.id] = problem
         if self.gate.max_cost is not None:
             self.gate.spent_elsewhere = self.run.usage().cost or 0
-
-    def _with_cases(self, info: RunInfo) -> RunInfo:
-        """A run keeps the cases of earlier batches, but for rows that have left their dataset."""
-        found = self._found
-        gone = {id for dataset in found.datasets for id in info.datasets.get(dataset, ())}
-        gone -= {case.id for case in self.cases}
-        ids = dict.fromkeys([*info.cases, *(case.id for case in self.cases)])
-        for id in [id for id in ids if id in gone or id.rpartition("~")[0] in gone]:
-            self.run.supersede(id)
-            del ids[id]
-        prefixes = {id.partition("__")[0] for id in ids}
-        update = {
-            "cases": list(ids),
-            "candidates": {key: name for key, name in (info.candidates | found.candidates).items() if key in prefixes},
-            "datasets": info.datasets | found.datasets,
-            "reuse": [run.location for run in self.reuse],
-            "stopped": UNFINISHED,
-        }
-        return info.model_copy(update=update)
 
     def _problem(self, case: CaseRef) -> str | None:
         try:
@@ -194,31 +150,6 @@ class Batch:
         except (InputError, OSError) as error:
             return str(error)
         return None
-
-    def _is_finished(self, case: CaseRef, reviews: Reviews) -> bool:
-        """A stale or failed result is cleared now, so that a batch that stops early does not leave it standing."""
-        record = self.run.case(case.id)
-        result = record.result()
-        if (recorded := result or record.header()) is None:
-            return False
-        try:
-            given = self.player.input_of(case)
-            is_stale = Fingerprint.of(given, self.domain).changed_since(recorded)
-        except (InputError, OSError):
-            return False  # The case fails with this error when it is played.
-        if is_stale:
-            if not self.run.case_lease(case.id).holder():
-                self.run.supersede(case.id)
-            return False
-        if result is None or not self.player.finished(result):
-            record.folder.remove(RESULT)
-            return False
-        if result.source != case.source:
-            record.folder.write(RESULT, result.model_copy(update={"source": case.source}).model_dump_json().encode())
-        if isinstance(given, CaseRow) and record.folder.read(ROW) != given.model_dump_json().encode():
-            record.save_row(given)
-        reviews.apply(record, result)
-        return True
 
 
 def new_gate(decider: Decider, concurrency: int, requests_per_minute: float | None, max_cost: float | None) -> Gate:
@@ -239,12 +170,6 @@ def save_totals(run: Run, domain: Domain[Any, Any], stopped: str | None = None) 
     totals = Totals.of(case.result() for case in run.cases())
     run.save(run.info.model_copy(update={"totals": totals, "cost": run.usage().cost, "stopped": stopped}))
     run.folder.write(REPORT, batch_report(run, domain).encode(errors="replace"))
-
-
-def _is_outdated(stored: RunInfo, current: RunInfo) -> bool:
-    """Whether the same batch was last run by another version of its domain, whose traces cannot be resumed."""
-    is_same_batch = (stored.domain.name, stored.model.id) == (current.domain.name, current.model.id)
-    return is_same_batch and stored.domain.version != current.domain.version
 
 
 async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Awaitable[object]], gate: Gate) -> None:

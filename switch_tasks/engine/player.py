@@ -5,7 +5,6 @@ import time
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,15 +24,10 @@ from .cases import CaseRef, Fingerprint, load
 from .gate import Gate
 from .loop import Perform, play
 from .reports import case_report
-from .reuse import AnswerCache, Keys
+from .reuse import AnswerCache
 from .reviews import Reviews
 from .sending import Sender
 from .step import Step
-
-VERSIONS = 3
-"""So many of a case's superseded records are looked through for answers."""
-OTHERS, OTHERS_IN_A_STORE = 1000, 20
-"""And so many of the run's other cases, which keeps a resume of a large run quick."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +53,12 @@ class Player:
         self.cache = AnswerCache(self.gate.decider)
         self._ledger = Ledger(self.run.folder)
         self.gate.ledger = self._ledger.add
+        self._reviews: Reviews | None = None
         self._recalling: asyncio.Future[None] | None = None
 
-    @cached_property
     def reviews(self) -> Reviews:
-        return Reviews(self.domain, self.run, map(Run, self.run.info.reuse))
+        self._reviews = self._reviews or Reviews(self.domain, self.run, map(Run, self.run.info.reuse))
+        return self._reviews
 
     def input_of(self, case: CaseRef) -> Path | CaseRow:
         if not case.is_row:
@@ -101,16 +96,8 @@ class Player:
 
     def _recall(self) -> None:
         """Take in what earlier work can pass on."""
-        for run in map(Run, self.run.info.reuse):
-            for record in run.cases():
-                self.cache.learn(record, run.entry(record.id).repeat)
-        others = OTHERS_IN_A_STORE if self.run.folder.remote else OTHERS
-        for id in (self.run.folder / "superseded").names()[:others]:
-            for record in self.run.superseded(id)[-1:]:
-                self.cache.learn(record, self.run.entry(id).repeat)
-        for id in (self.run.folder / "cases").names()[:others]:
-            self.cache.learn(self.run.case(id), self.run.entry(id).repeat)
-        assert self.reviews
+        self.cache.recall_run(self.run)
+        self.reviews()
 
 
 class _Attempt:
@@ -132,7 +119,8 @@ class _Attempt:
                 return Played(earlier, case_report(earlier, self.domain))
             self.journal = await self.folder.call(Journal, self.logs[REQUESTS])
             self.trace = await self._trace(case)
-            sender = Sender(self.player.gate, self.journal, self.player.cache, await self.folder.call(self._recall))
+            keys = await self.folder.call(self.player.cache.recall_case, self.player.run, self.ref.id, self.ref.repeat)
+            sender = Sender(self.player.gate, self.journal, self.player.cache, keys)
             ended, state = await play(self.domain, case, self.trace, sender, perform, self.player.max_steps)
             outcome = self.domain.outcome(case, state)
             result = self._result(ended=ended, outcome=outcome)
@@ -175,12 +163,8 @@ class _Attempt:
         self.folder.remove(RESULT)
         return None
 
-    def _recall(self) -> Keys:
-        for record in self.player.run.superseded(self.ref.id)[-VERSIONS:]:
-            self.player.cache.learn(record, self.ref.repeat)
-        return self.player.cache.learn(self.record, self.ref.repeat)
-
     def _supersede_if_changed(self) -> None:
+        """A row is kept in its record, since a dataset may be edited or out of a worker's reach."""
         if self.fingerprint.changed_since(self.record.result() or self.record.header()):
             self.player.run.supersede(self.ref.id)
         if self.row:
@@ -223,7 +207,7 @@ class _Attempt:
         self.lease.check()
         for log in self.logs.values():
             log.seal()
-        self.player.reviews.apply(self.record, result)
+        self.player.reviews().apply(self.record, result)
         self.folder.write(REPORT, report.encode(errors="replace"))
         self.folder.write(RESULT, result.model_dump_json(indent=2).encode())
 

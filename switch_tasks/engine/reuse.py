@@ -13,8 +13,14 @@ from pydantic_core import to_json
 
 from ..deciders.base import Decider, Reply, Request
 from ..questions.answers import Answer
+from ..runs.folder import Run
 from ..runs.record import CaseRecord
 from ..toolkit.scratch import ScratchTable
+
+VERSIONS = 3
+"""So many of a case's superseded records are looked through for answers."""
+OTHERS, OTHERS_IN_A_STORE = 1000, 20
+"""And so many of the run's other cases, which keeps a resume of a large run quick."""
 
 RECENT = 20_000
 """So many of the answers that this process got are kept in memory."""
@@ -62,16 +68,23 @@ class AnswerCache:
         self._being_asked: dict[str, asyncio.Event] = {}
         self._has_recorded = False
 
-    def learn(self, record: CaseRecord, repeat: int) -> Keys:
-        """Take in the answers of a stored case, if this model gave them. Returns the keys to go on with."""
-        keys, header = Keys(repeat), record.header()
-        for exchange in record.exchanges() if header and header.model.answers_like(self._decider.model) else ():
-            if (reply := exchange.reply) and self._decider.vouches_for(reply):
-                request = Request(exchange.state, exchange.questions)
-                for id, key in keys.of(exchange.step, request, exchange.bases).items():
-                    self._recorded[key] = to_json(Known(reply.answers[id], reply.model))
-                    self._has_recorded = True
-        return keys
+    def recall_run(self, run: Run) -> None:
+        """Take in the answers of the runs that it reuses, and of its own cases."""
+        for earlier in map(Run, run.info.reuse):
+            for record in earlier.cases():
+                self._learn(record, earlier.entry(record.id).repeat)
+        others = OTHERS_IN_A_STORE if run.folder.remote else OTHERS
+        superseded = (
+            record for id in (run.folder / "superseded").names()[:others] for record in run.superseded(id)[-1:]
+        )
+        for record in [*superseded, *map(run.case, (run.folder / "cases").names()[:others])]:
+            self._learn(record, run.entry(record.id).repeat)
+
+    def recall_case(self, run: Run, id: str, repeat: int) -> Keys:
+        """Take in a case's own earlier answers. Returns the keys for it to go on with."""
+        for record in run.superseded(id)[-VERSIONS:]:
+            self._learn(record, repeat)
+        return self._learn(run.case(id), repeat)
 
     def known(self, keys: dict[str, str]) -> dict[str, Known]:
         return {id: found for id, key in keys.items() if (found := self._find(key))}
@@ -95,6 +108,17 @@ class AnswerCache:
             for id in unknown:
                 self._being_asked.pop(keys[id], None)
             done.set()
+
+    def _learn(self, record: CaseRecord, repeat: int) -> Keys:
+        """Take in the answers of a stored case, if this model gave them."""
+        keys, header = Keys(repeat), record.header()
+        for exchange in record.exchanges() if header and header.model.answers_like(self._decider.model) else ():
+            if (reply := exchange.reply) and self._decider.vouches_for(reply):
+                request = Request(exchange.state, exchange.questions)
+                for id, key in keys.of(exchange.step, request, exchange.bases).items():
+                    self._recorded[key] = to_json(Known(reply.answers[id], reply.model))
+                    self._has_recorded = True
+        return keys
 
     def _find(self, key: str) -> Known | None:
         # A recorded answer goes first, so that a case keeps its own verdicts where a model's answers vary.
