@@ -1,179 +1,192 @@
-"""Runs side by side on their common cases: how far they differ, what changed, and why it may have."""
+"""Runs side by side on their common tasks: how far they differ, what changed, and why it may have."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from itertools import product
 from typing import Any
 
-from ..authoring.domain import Domain
-from ..authoring.hooks import Change
 from ..authoring.registry import domain_of
 from ..deciders.base import Usage
 from ..errors import InputError
 from ..runs.folder import Run
-from ..runs.record import Result
-from ..toolkit.intervals import Interval, Tally, bootstrap
-from ..toolkit.markdown import escape_markdown, markdown_table
-from ..toolkit.numbers import counted, dollars
+from ..toolkit.intervals import Interval, Mean
+from ..toolkit.markdown import escape_markdown
+from ..toolkit.numbers import counted, dollars, percent, points
+from .changes import CaseChange, Changes, Played, changes_section
+from .digests import ALL
+from .pairing import cases_by_candidate, match_candidates, match_ids
+from .regressions import Check, CoverageCheck, Paired, ScoreCheck, TaskScore, shifts_section, task_score
+from .sections import Section, sections_markdown
 
-_NAMED_FILES = 3
-_LISTED_CHANGES = 500
+LISTED_CHANGES = 500
 
 
-@dataclass(frozen=True)
+@dataclass
 class ComparedRun:
-    """A run's figures over the common cases. `mean` and `difference` are of `Domain.value`."""
+    """One candidate of one run, over the common tasks."""
 
+    run: Run
     name: str
-    model: str
-    mean: Interval | None
-    difference: Interval | None
-    """From the first run, case by case."""
-    without_outcome: int
+    candidate: str
+    cases: dict[str, list[str]]
+    """By task, as the first run names it."""
+    paired: Paired | None = None
+    """With the first run; None for that run itself."""
+    scores: Mean = field(default_factory=Mean)
+    without_outcome: int = 0
     """Failed or unfinished."""
-    left_out: int
+    left_out: int = 0
     """Its cases that some other run lacks."""
-    usage: Usage
+    usage: Usage = field(default_factory=Usage)
 
+    @property
+    def model(self) -> str:
+        return ", ".join(self.run.info.totals.model_versions) or self.run.info.model.id
 
-@dataclass(frozen=True)
-class CaseChange:
-    """Something in a case that differs between the first run and `run`."""
-
-    run: str
-    case: str
-    what: str
-    before: str
-    after: str
-    causes: list[str]
-    """What else differs: the case's files, the definition, the model. With none, chance or the outside world did it."""
-
-
-@dataclass(frozen=True)
-class Comparison:
-    runs: list[ComparedRun]
-    values: dict[str, list[float | None]]
-    """For each common case, its value in each run."""
-    paired: int
-    """The cases that have a value in every run. Only they enter the means: a failure is not a zero."""
-    changes: list[CaseChange]
+    @property
+    def mean(self) -> Interval | None:
+        return self.scores.as_score()
 
     @property
     def difference(self) -> Interval | None:
-        """The last run's mean less the first's. None if no case has a value in both."""
-        return self.runs[-1].difference
+        """From the first run, task by task."""
+        return self.paired.difference if self.paired else None
+
+    def json(self) -> dict[str, Any]:
+        counts = {name: getattr(self, name) for name in ("name", "candidate", "model", "without_outcome", "left_out")}
+        figures = {"mean": self.mean, "difference": self.difference, "usage": self.usage}
+        shifts = self.paired.shifts.top(len(self.paired.shifts)) if self.paired else []
+        criteria = [{"text": each.text, "worse": each.worse, "better": each.better} for each in shifts]
+        return counts | {name: each and asdict(each) for name, each in figures.items()} | {"criteria": criteria}
+
+
+class Comparison:
+    def __init__(self, runs: Sequence[Run], most_changes: int | None) -> None:
+        self._domain = domain_of(runs[-1])
+        self._changes = Changes(self._domain, most_changes)
+        self.names = [run.name if sum(other.name == run.name for other in runs) == 1 else run.location for run in runs]
+        self.runs: list[ComparedRun] = []
+        """For each candidate of the first run: itself, then its counterpart in each later run."""
+        self.values: dict[str, list[float | None]] = {}
+        """For each common case, by its id in the last run, its value in each run."""
+        self.notes: list[str] = []
+        for group in self._groups(runs):
+            self.runs += group
+            for task in dict.fromkeys(task for side in group for task in side.cases):
+                self._add(task, group)
+        self.changes: list[CaseChange] = self._changes.largest()
+
+    @property
+    def paired(self) -> int:
+        """The cases that have a value in every run. A failure is not a zero, so it enters no mean."""
+        return sum(None not in values for values in self.values.values())
+
+    @property
+    def difference(self) -> Interval | None:
+        """The last run's mean less the first's, for the candidate that fell most. None if no task has both."""
+        differences = (each.difference for each in self.runs if each.name == self.names[-1])
+        return min(filter(None, differences), key=lambda each: each.value, default=None)
+
+    def checks(self, threshold: float, max_lost: float = 0) -> list[Check]:
+        """Two for each candidate of each later run, so that one's rise hides no other's fall."""
+        pairs = [each.paired for each in self.runs if each.paired]
+        return [check for each in pairs for check in (ScoreCheck(each, threshold), CoverageCheck(each, max_lost))]
 
     def headline(self) -> str:
-        common = f"{counted(len(self.values), 'case')} in common, {self.paired:,} with a value in every run"
-        return f"{common}; {counted(len(self.changes), 'change')} from {self.runs[0].name}."
+        common = f"{counted(len(self.values), 'case')} in common, {self.paired:,} with a score in every run"
+        return " ".join([f"{common}; {counted(self._changes.count, 'change')} from {self.names[0]}.", *self.notes])
 
-    def run_rows(self) -> list[dict[str, object]]:
+    def sections(self, most_changes: int = LISTED_CHANGES) -> list[Section]:
         return [
-            {
-                "run": run.name,
-                "model": run.model,
-                "mean (95% interval)": run.mean and f"{run.mean:.3f}",
-                "paired difference": run.difference and f"{run.difference:+.3f}",
-                "failed or unfinished": run.without_outcome,
-                "not in common": run.left_out,
-                "tokens": f"{run.usage.input_tokens:,}",
-                "cost": dollars(run.usage.cost),
-            }
-            for run in self.runs
-        ]
-
-    def change_rows(self) -> list[dict[str, object]]:
-        return [
-            ({"run": change.run} if len(self.runs) > 2 else {})
-            | {"case": change.case, "what": change.what, "before": change.before, "after": change.after}
-            | {"also changed": "; ".join(change.causes) or "nothing"}
-            for change in self.changes
+            Section("Scores", list(map(_run_row, self.runs))),
+            shifts_section([each.paired for each in self.runs if each.paired]),
+            changes_section(self.changes[:most_changes], self._changes.count, with_run=len(self.names) > 2),
         ]
 
     def markdown(self) -> str:
         """It quotes no document and no error."""
-        more = len(self.changes) - _LISTED_CHANGES
-        parts = [
-            escape_markdown(self.headline()) + "\n",
-            markdown_table(self.run_rows()),
-            markdown_table(self.change_rows()[:_LISTED_CHANGES]),
-            f"And {counted(more, 'more change')}, which `switch-tasks compare` lists.\n" if more > 0 else "",
+        return "\n".join([escape_markdown(self.headline()) + "\n", *sections_markdown(self.sections())])
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "runs": [each.json() for each in self.runs],
+            "values": self.values,
+            "paired": self.paired,
+            "changes": list(map(asdict, self.changes)),
+            "notes": self.notes,
+        }
+
+    def _groups(self, runs: Sequence[Run]) -> Iterator[list[ComparedRun]]:
+        first, *later = map(cases_by_candidate, runs)
+        matches = [match_candidates(first, each) for each in later]
+        for name, cases, matched in zip(self.names[1:], later, matches, strict=True):
+            if new := [candidate for candidate in cases if candidate not in matched]:
+                self.notes.append(f"Only in {name}, so not compared: {', '.join(new)}.")
+        for candidate, tasks in first.items():
+            # A candidate that a run lacks stands there under its own name, with no cases.
+            counterparts = [[new for new, old in each.items() if old == candidate] or [candidate] for each in matches]
+            for chosen in product(*counterparts):
+                group = [ComparedRun(runs[0], self.names[0], candidate, tasks)]
+                for run, name, cases, other in zip(runs[1:], self.names[1:], later, chosen, strict=True):
+                    own = cases.get(other, {})
+                    earlier = match_ids(tasks, own)
+                    renamed = {earlier.get(task, task): ids for task, ids in own.items()}
+                    group.append(ComparedRun(run, name, other, renamed, self._paired(group[0], name, other)))
+                yield group
+
+    def _paired(self, first: ComparedRun, name: str, candidate: str) -> Paired:
+        baseline = first.name if first.candidate in (candidate, ALL) else f"{first.candidate} in {first.name}"
+        if len(self.names) > 2:
+            candidate = name if candidate == ALL else f"{candidate} in {name}"
+        return Paired(candidate, baseline)
+
+    def _add(self, task: str, group: list[ComparedRun]) -> None:
+        played = [
+            [Played(side.run, id, self._domain.reviewed(side.run.case(id))) for id in side.cases.get(task, ())]
+            for side in group
         ]
-        return "\n".join(filter(None, parts))
+        scores = [task_score(self._domain, [case.result for case in cases]) if cases else None for cases in played]
+        in_all = all(score and score.value is not None for score in scores)
+        common = list(zip(*played, strict=False))
+        for side, cases, score in zip(group, played, scores, strict=True):
+            side.left_out += len(cases) - len(common)
+            for case in cases[: len(common)]:
+                side.usage += case.result.usage if case.result else Usage()
+                side.without_outcome += case.result is None or case.result.outcome is None
+            if in_all and score:
+                side.scores.add(score.value or 0)
+            if side.paired and (scores[0] or score):
+                # Every run's difference is on the same tasks.
+                before = scores[0] if in_all or not scores[0] else TaskScore(None, scores[0].finished)
+                side.paired.add(task, before, score)
+                for first, later in zip(played[0], cases[: len(common)], strict=False):
+                    self._changes.add(side.name, first, later, side.paired.shifts, 1 / len(common))
+        for repeat in common:
+            self.values[repeat[-1].case] = [task_score(self._domain, [case.result]).value for case in repeat]
 
 
-def compare(runs: Sequence[Run]) -> Comparison:
+def compare(runs: Sequence[Run], *, most_changes: int | None = None) -> Comparison:
     """Compares each later run with the first. Raises InputError unless they share a domain and a case."""
     if len(runs) < 2:
         raise InputError("Name two or more runs to compare.")
     if len(domains := {run.info.domain.name for run in runs}) > 1:
         raise InputError(f"Runs of different domains ({', '.join(sorted(domains))}) cannot be compared.")
-    shared = set.intersection(*(set(run.info.cases) for run in runs))
-    if not shared:
-        raise InputError("These runs have no case in common. A case's id is its path below the folder that was run.")
-    domain = domain_of(runs[-1])
-    names = [run.name if sum(other.name == run.name for other in runs) == 1 else run.location for run in runs]
-    values, changes = {}, []
-    usage, without_outcome = [Usage()] * len(runs), Counter[int]()
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)  # the repeats of a case are resampled together
-    for id in filter(shared.__contains__, runs[0].info.cases):
-        results = [run.case(id).result() for run in runs]
-        values[id] = [domain.value(r.outcome) if r and r.outcome is not None else None for r in results]
-        if results[0] and None not in values[id]:
-            tallies[results[0].source].update({"cases": 1} | {str(n): v for n, v in enumerate(values[id])})
-        for n, result in enumerate(results):
-            usage[n] += result.usage if result else Usage()
-            without_outcome[n] += result is None or result.outcome is None
-            if n and (found := _changes(domain, results[0], result)):
-                causes = [*_changed_files(results[0], result), *_changed_setup(runs[0], runs[n], results[0], result)]
-                changes += [CaseChange(names[n], id, each.what, each.before, each.after, causes) for each in found]
-    figures = bootstrap(list(tallies.values()), _means)
-    compared = [
-        ComparedRun(
-            name=names[n],
-            model=", ".join(run.info.totals.model_versions) or run.info.model.id,
-            mean=figures.get(f"mean {n}"),
-            difference=figures.get(f"difference {n}") if n else None,
-            without_outcome=without_outcome[n],
-            left_out=len(run.info.cases) - len(shared),
-            usage=usage[n],
-        )
-        for n, run in enumerate(runs)
-    ]
-    return Comparison(compared, values, sum(tally["cases"] for tally in tallies.values()), changes)
+    comparison = Comparison(runs, most_changes)
+    if not comparison.values:
+        rule = "Cases are paired by their candidate's name and by their row's id or their folder's name."
+        raise InputError(" ".join(["These runs have no case in common.", rule, *comparison.notes]))
+    return comparison
 
 
-def _means(sums: Tally) -> dict[str, float]:
-    means = {run: total / sums["cases"] for run, total in sums.items() if run != "cases"}
-    differences = {f"difference {run}": mean - means["0"] for run, mean in means.items()}
-    return {f"mean {run}": mean for run, mean in means.items()} | differences
-
-
-def _changes(domain: Domain[Any, Any], before: Result | None, after: Result | None) -> list[Change]:
-    old, new = (result.ended if result else "unfinished" for result in (before, after))
-    changes = [Change("ended", old, new)] if old != new else []
-    if before and after and before.outcome is not None and after.outcome is not None:
-        changes += domain.changes(before.outcome, after.outcome)
-    return changes
-
-
-def _changed_files(before: Result | None, after: Result | None) -> list[str]:
-    if not (before and after and before.files and after.files):
-        return []
-    names = [name for name in before.files | after.files if before.files.get(name) != after.files.get(name)]
-    more = len(names) - _NAMED_FILES
-    return names[:_NAMED_FILES] + [counted(more, "more file")] * (more > 0)
-
-
-def _changed_setup(old: Run, new: Run, before: Result | None, after: Result | None) -> Iterator[str]:
-    was, now = old.info, new.info
-    if was.definition_hash != now.definition_hash:
-        keys = [key for key in was.definition | now.definition if was.definition.get(key) != now.definition.get(key)]
-        yield f"{now.domain.name} definition ({', '.join(keys) or 'order'})"
-    if was.domain.version != now.domain.version:
-        yield f"{now.domain.name} version"
-    # An alias keeps its id when the model behind it moves; only the replies show that.
-    versions = [set(result.model_versions) for result in (before, after) if result and result.model_versions]
-    moved = len(versions) == 2 and versions[0] != versions[1]
-    if moved or any(getattr(was.model, part) != getattr(now.model, part) for part in ("id", "identity", "limits")):
-        yield "model"
+def _run_row(run: ComparedRun) -> dict[str, object]:
+    return {
+        "run": run.name,
+        "candidate": "" if run.candidate == ALL else run.candidate,
+        "model": run.model,
+        "score (95% interval)": percent(run.mean),
+        "paired difference": points(run.difference),
+        "failed or unfinished": run.without_outcome or "",
+        "not in common": run.left_out or "",
+        "tokens": f"{run.usage.input_tokens:,}",
+        "cost": dollars(run.usage.cost),
+    }

@@ -1,12 +1,40 @@
-"""The criteria that fail most, counted in bounded memory."""
+"""The criteria that fail most, and those that changed most, counted in bounded memory."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
+from typing import Generic, TypeVar
 
-from ..authoring.hooks import GradedItem
+from ..authoring.hooks import GradedItem, by_text
 
 MOST_KEPT = 20_000
+T = TypeVar("T")
+
+
+class _ByText(Generic[T]):
+    """When it is full, it drops the half that ranks lowest."""
+
+    def __init__(self, new: Callable[[str], T], rank: Callable[[T], Sequence[float]]) -> None:
+        self._new, self._rank, self._kept = new, rank, dict[str, T]()
+        self.exact = True
+        """False once some were dropped, as one that comes back is counted anew."""
+
+    def __getitem__(self, text: str) -> T:
+        if text not in self._kept:
+            if len(self._kept) >= MOST_KEPT:
+                self._kept, self.exact = {each: self._kept[each] for each in self._highest(MOST_KEPT // 2)}, False
+            self._kept[text] = self._new(text)
+        return self._kept[text]
+
+    def __len__(self) -> int:
+        return len(self._kept)
+
+    def top(self, most: int) -> list[T]:
+        return [self._kept[text] for text in self._highest(most)]
+
+    def _highest(self, most: int) -> list[str]:
+        return nlargest(most, self._kept, lambda text: tuple(self._rank(self._kept[text])))
 
 
 @dataclass(slots=True)
@@ -24,16 +52,14 @@ class Criterion:
     """What that failure rests on. It may quote a document."""
 
 
-class Criteria:
+class Failures(_ByText[Criterion]):
     def __init__(self) -> None:
-        self._seen: dict[str, Criterion] = {}
-        self.exact = True
-        """False once rare criteria were dropped, as one that comes back is then counted anew."""
+        super().__init__(Criterion, lambda each: (each.failed.total(), each.graded.total()))
 
     def add(self, candidate: str, case: str, item: GradedItem) -> None:
         if item.earned is None:
             return
-        criterion = self._seen.get(item.text) or self._new(item.text)
+        criterion = self[item.text]
         criterion.graded[candidate] += 1
         if item.earned < 1:
             criterion.failed[candidate] += 1
@@ -41,15 +67,32 @@ class Criteria:
             if sureness > criterion.sureness:
                 criterion.case, criterion.item, criterion.sureness = case, item.id, sureness
 
-    def worst(self, most: int) -> list[Criterion]:
-        failing = (each for each in self._seen.values() if each.failed)
-        return nlargest(most, failing, lambda each: (each.failed.total(), -each.graded.total()))
 
-    def _new(self, text: str) -> Criterion:
-        if len(self._seen) >= MOST_KEPT:
-            kept = nlargest(
-                MOST_KEPT // 2, self._seen.values(), lambda each: (each.failed.total(), each.graded.total())
-            )
-            self._seen, self.exact = {each.text: each for each in kept}, False
-        self._seen[text] = Criterion(text)
-        return self._seen[text]
+@dataclass(slots=True)
+class Shift:
+    """How a criterion's verdicts changed between two runs."""
+
+    text: str
+    worse: int = 0
+    better: int = 0
+    total: float = 0.0
+    """What it added to the cases' scores."""
+
+
+class Shifts(_ByText[Shift]):
+    def __init__(self) -> None:
+        super().__init__(Shift, lambda each: (round(abs(each.total), 9), each.worse + each.better))
+
+    def add(self, before: Sequence[GradedItem], after: Sequence[GradedItem], share: float = 1) -> dict[str, float]:
+        """Takes a case, which is `share` of its task. Returns what each changed criterion added to its score."""
+        old, effects = by_text(before), {}
+        for text, item in by_text(after).items():
+            was = old.get(text, item)
+            moved = (item.earned or 0) - (was.earned or 0)
+            if moved and item.applies and was.applies:
+                effects[text] = moved * abs(item.weight)
+                shift = self[text]
+                shift.worse += moved < 0
+                shift.better += moved > 0
+                shift.total += effects[text] * share
+        return effects

@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterable
 from ..runs.folder import Run
 from .digests import candidate_of
 
+BETWEEN_FOLDERS = "__"
+
 
 def match_ids(before: Collection[str], after: Collection[str]) -> dict[str, str]:
     """Each later id's earlier one: the same id, or else the only one that ends in the same folders."""
     matches = {id: id for id in set(before).intersection(after)}
     gone, new = {id for id in before if id not in matches}, {id for id in after if id not in matches}
-    for depth in range(max((id.count("/") + 1 for id in new), default=0), 0, -1):
+    for depth in range(max((id.count(BETWEEN_FOLDERS) + 1 for id in new), default=0), 0, -1):
         earlier = _by_ending(gone, depth)
         for ending, id in _by_ending(new, depth).items():
             if ending in earlier:
@@ -40,5 +42,5 @@ def _by_ending(ids: Iterable[str], depth: int) -> dict[str, str]:
     """Those ids that their last `depth` parts tell apart."""
     alike = defaultdict(list)
     for id in ids:
-        alike["/".join(id.split("/")[-depth:])].append(id)
+        alike[BETWEEN_FOLDERS.join(id.split(BETWEEN_FOLDERS)[-depth:])].append(id)
     return {ending: each[0] for ending, each in alike.items() if len(each) == 1}

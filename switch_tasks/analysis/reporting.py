@@ -13,7 +13,7 @@ from ..runs.record import Result
 from ..toolkit.intervals import Interval, Mean
 from ..toolkit.numbers import counted, percent
 from .candidates import Candidate
-from .criteria import MOST_KEPT, Criteria, Criterion
+from .criteria import MOST_KEPT, Criterion, Failures
 from .digests import Digest, by_task, candidate_of, digest
 from .summaries import reuse_text, totals_text, usage_text
 
@@ -47,7 +47,7 @@ class Report:
         self._problems: dict[str, list[Digest]] = {"failed": [], "missing": [], "unfinished": []}
         pairs = combinations(names, 2) if len(names) <= ALL_PAIRS_UP_TO else ((names[0], name) for name in names[1:])
         self._pairs = {pair: Mean() for pair in pairs}
-        self._criteria = Criteria()
+        self._failures = Failures()
 
     def add_task(self, cases: Iterable[Digest]) -> None:
         repeats = defaultdict(list)
@@ -55,7 +55,7 @@ class Report:
             name = candidate_of(self.run, case.case)
             repeats[name].append(case)
             for item in case.items:
-                self._criteria.add(name, case.case, item)
+                self._failures.add(name, case.case, item)
             if not case.finished and len(self._problems[case.ended]) < NAMED_PROBLEMS:
                 self._problems[case.ended].append(case)
         scores = {name: self.candidates[name].add(each) for name, each in repeats.items()}
@@ -65,7 +65,7 @@ class Report:
                 differences.add(after - before)
 
     def find_examples(self, domain: Domain[Any, Any]) -> None:
-        self.criteria = self._criteria.worst(WORST_CRITERIA)
+        self.criteria = [each for each in self._failures.top(WORST_CRITERIA) if each.failed]
         for criterion in self.criteria:
             result = domain.reviewed(self.run.case(criterion.case))
             if result and result.outcome is not None:
@@ -109,7 +109,7 @@ class Report:
             notes.append(f"A person's verdict stands in place of the model's on {counted(corrected, 'item')}.")
         if any(each.bias.corrected() for each in self.candidates.values()):
             notes.append("The score corrected for bias holds only if the labelled verdicts were chosen at random.")
-        if not self._criteria.exact:
+        if not self._failures.exact:
             notes.append(f"There are over {MOST_KEPT:,} different criteria, so a rare one's counts may be too low.")
         return notes
 

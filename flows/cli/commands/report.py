@@ -5,8 +5,10 @@ from pathlib import Path
 
 import click
 
-from switch_tasks import Run
+from switch_tasks import InputError, Run
+from switch_tasks.analysis.nights import Night, trend, trend_section
 from switch_tasks.analysis.reporting import report
+from switch_tasks.analysis.sections import print_sections
 from switch_tasks.toolkit.terminal import note
 
 from ..ending import print_report
@@ -19,9 +21,14 @@ from ..ending import print_report
 def command(location: str, html: Path | None, as_json: bool) -> None:
     """Print each candidate's score in RUN, how they differ, and what fails most.
 
-    Verdicts that a person corrected count as corrected. No model is asked.
+    Verdicts that a person corrected count as corrected. For a folder of nights, it prints their trend.
     """
-    made = report(Run(location))
+    run = Run(location)
+    if not run.exists() and (nights := trend(location)):
+        if html:
+            raise InputError(f"--html takes one night, such as {location.rstrip('/')}/{nights[-1].name}.")
+        return _print_trend(nights, as_json)
+    made = report(run)
     if as_json:
         click.echo(json.dumps(made.json(), indent=2))
     else:
@@ -32,3 +39,10 @@ def command(location: str, html: Path | None, as_json: bool) -> None:
         html.parent.mkdir(parents=True, exist_ok=True)
         html.write_text(report_page(made), encoding="utf-8", errors="replace")
         note(f"The page is in {html}.")
+
+
+def _print_trend(nights: list[Night], as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps({"nights": [night.model_dump(mode="json") for night in nights]}, indent=2))
+    else:
+        print_sections([trend_section(nights)])

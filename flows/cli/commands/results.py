@@ -11,7 +11,7 @@ import click
 
 from switch_tasks import CaseRecord, Domain, Run, domain_of
 from switch_tasks.analysis.reporting import report
-from switch_tasks.toolkit.tables import csv_text
+from switch_tasks.toolkit.tables import write_csv
 from switch_tasks.toolkit.terminal import print_lines
 
 from ..ending import print_result
@@ -35,7 +35,7 @@ def command(location: str, form: str | None) -> None:
         return
     domain = domain_of(run)
     if form == "csv":
-        sys.stdout.write(csv_text([row for record in records for row in _rows(run, domain, record)]))
+        write_csv(sys.stdout, (row for record in records for row in _rows(run, domain, record)))
         return
     for record in records:
         if result := domain.reviewed(record):
