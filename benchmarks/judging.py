@@ -24,7 +24,7 @@ class ReadEverything(Judge):
 
     async def start(self, case: Case) -> Grading:
         case.judge = case.judge.model_copy(update={"rounds": 1, "sure": 1.0, "keep": 0})
-        return Grading(items=[Progress(number=n, queue=case.of_kind("text")) for n in range(len(case.criteria))])
+        return Grading(items=[Progress(number=n, queue=tuple(case.passages)) for n in range(len(case.criteria))])
 
 
 EVERYTHING = f"{__name__}:ReadEverything"

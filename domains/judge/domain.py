@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field, field_validator
 
 from switch_tasks import (
     Answers,
@@ -21,7 +21,7 @@ from switch_tasks import (
 )
 
 from .grading.state import Grading
-from .inputs.hooks import JudgeInputs
+from .inputs.hooks import InputOptions, JudgeInputs
 from .judge_file import NAMES, JudgeFile, read_judge_file
 from .results.hooks import JudgeResults
 
@@ -29,10 +29,13 @@ if TYPE_CHECKING:
     import click
 
     from .grading.case import Case
+    from .inputs.materials import Materials
 
 
-class Options(BaseModel):
-    judge: str | None = Field(default=None, description="A judge file: jev, embedded, or your own YAML file.")
+class Options(InputOptions):
+    judge: str | None = Field(
+        default=None, description="A judge file: jev, embedded, chat, chat-uncached, or your own YAML file."
+    )
 
     @field_validator("judge", mode="before")
     @classmethod
@@ -45,6 +48,7 @@ class Judge(JudgeInputs, JudgeResults):
     """Grades `answer/` against a rubric, reading only what each item needs."""
 
     name = "judge"
+    version = "2"
     state_type = Grading
     options_type = Options
 
@@ -56,16 +60,15 @@ class Judge(JudgeInputs, JudgeResults):
     @cached_property
     def judge_file(self) -> JudgeFile:
         """Read when first needed, so that a finished run can be looked at without it."""
-        return read_judge_file(self.options.judge, self.model.stands_for or self.model.id)
+        return read_judge_file(self.options.judge, self.model)
 
     def definition(self) -> dict[str, Any]:
         return self.judge_file.model_dump(mode="json")
 
-    def load(self, folder: Path) -> Case:
+    def case_of(self, materials: Materials) -> Case:
         from .grading.case import Case
-        from .inputs.folder import read_case
 
-        return Case(read_case(folder), self.judge_file, self.model.limits)
+        return Case(materials, self.judge_file, self.model.limits)
 
     async def start(self, case: Case) -> Grading:
         from .grading.transitions import start
@@ -81,6 +84,11 @@ class Judge(JudgeInputs, JudgeResults):
         from .grading.views import view
 
         return await view(case, state, asked, budget)
+
+    def basis(self, case: Case, state: Grading, id: str) -> Any:
+        from .grading.views import basis
+
+        return basis(case, state, id)
 
     async def advance(self, case: Case, state: Grading, answers: Answers) -> Grading:
         from .grading.transitions import advance

@@ -1,33 +1,37 @@
 """A judge file: the questions, thresholds and limits of a run."""
 
-from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from switch_tasks import InputError
+from switch_tasks import InputError, Model
 from switch_tasks.toolkit.text import read_text
 from switch_tasks.toolkit.validation import first_fault
 
+from .calibration import Calibration
+
 SHIPPED = Path(__file__).parent / "judges"
-NAMES = ("jev", "embedded")
+NAMES = ("jev", "embedded", "chat", "chat-uncached")
 
 
-def _with_one_of(*subjects: str) -> AfterValidator:
+def _with_one_of(*subjects: str, answer: bool = True) -> AfterValidator:
     def checked(template: str) -> str:
         fields = [field for field in Formatter().parse(template) if field[1] is not None]
-        blanks = {f"{name}{spec}{conversion or ''}" for _, name, spec, conversion in fields} - {"answer"}
+        blanks = {f"{name}{spec}{conversion or ''}" for _, name, spec, conversion in fields}
+        blanks -= {"answer"} if answer else set()
         if not blanks or not blanks.issubset(subjects):
             wanted = " or ".join(f"{{{name}}}" for name in subjects)
-            raise ValueError(f"use {wanted}, and no other blank but {{answer}}")
+            raise ValueError(f"use {wanted}, and no other blank{' but {answer}' if answer else ''}")
         return template
 
     return AfterValidator(checked)
 
 
 Template = Annotated[str, _with_one_of("criterion", "gist")]
+AboutCriterion = Annotated[str, _with_one_of("criterion", "gist", answer=False)]
 Probability = Annotated[float, Field(ge=0, le=1)]
 ChoiceName = Literal["read", "neighbours", "search", "look", "sources", "count", "files", "changes", "compare", "stop"]
 
@@ -35,11 +39,18 @@ ChoiceName = Literal["read", "neighbours", "search", "look", "sources", "count",
 class Wording(BaseModel, frozen=True, extra="forbid"):
     meets: Template
     breaks: Annotated[str, _with_one_of("criterion", "gist", "opposite")]
-    where: Template
-    next: Template
+    finds: Template | None = None
+    level: Template
+    applies: Template
+    where: Template | None
+    next: Template | None
     misses: Template | None = None
     denies: Template | None = None
     addresses: Template | None = None
+    kind: AboutCriterion | None
+    measure: AboutCriterion
+    condition: AboutCriterion
+    injection: str
 
 
 class JudgeFile(BaseModel, frozen=True, extra="forbid"):
@@ -49,7 +60,9 @@ class JudgeFile(BaseModel, frozen=True, extra="forbid"):
     name_places: bool
     choices: tuple[ChoiceName, ...]
     threshold: float = Field(gt=0, lt=1)
+    doubt: float = Field(ge=0, le=0.5)
     sure: Probability
+    sure_of_scope: Probability
     hopeless: Probability
     whole_words: int = Field(ge=0)
     passage_words: int = Field(ge=20, le=400)
@@ -61,7 +74,8 @@ class JudgeFile(BaseModel, frozen=True, extra="forbid"):
     evidence: int = Field(ge=1)
     rerank: int = Field(ge=0)
     share_requests: bool
-    scan: bool = True
+    scan: bool
+    calibration: Calibration | None = None
 
     @property
     def enough(self) -> float:
@@ -69,20 +83,38 @@ class JudgeFile(BaseModel, frozen=True, extra="forbid"):
         return max(self.sure, self.threshold)
 
 
-def read_judge_file(name: str | None, model_id: str) -> JudgeFile:
+def default_for(model: Model) -> str:
+    """The shipped file that suits a model's traits."""
+    if model.kind == "chat":
+        return "chat" if model.limits.prompt_cache else "chat-uncached"
+    is_local = (model.stands_for or model.id).partition("/")[0] == "local"
+    return "embedded" if model.kind == "entailment" or is_local else "jev"
+
+
+def read_judge_file(name: str | None, model: Model) -> JudgeFile:
     """A shipped file by name, or the user's own, whose settings replace those of the model's default."""
-    defaults = _settings(SHIPPED / "defaults.yaml")
-    base = next(file for pattern, file in defaults.items() if fnmatchcase(model_id, pattern))
-    own = {"extends": name or base} if name is None or name in NAMES else _settings(Path(name))
-    if (base := own.pop("extends", base)) not in NAMES:
-        raise InputError(f"{name}: extends must be one of {', '.join(NAMES)}.")
-    settings = _settings(SHIPPED / f"{base}.yaml")
+    if name is None or name in NAMES:
+        return _shipped(name or default_for(model))
+    return _read(Path(name), default_for(model))
+
+
+@cache
+def _shipped(name: str) -> JudgeFile:
+    return _read(SHIPPED / f"{name}.yaml", None)
+
+
+def _read(path: Path, base: str | None) -> JudgeFile:
+    own = _settings(path)
+    if "extends" in own and (base := own.pop("extends")) not in NAMES:
+        raise InputError(f"{path}: extends must be one of {', '.join(NAMES)}.")
+    settings = _shipped(base).model_dump() if base else {"questions": {}}
     if isinstance(own.get("questions"), dict):
-        own["questions"] = settings["questions"] | own["questions"]
+        stand_in = {"finds": None} if "meets" in own["questions"] else {}  # Else it would outrank the user's wording.
+        own["questions"] = settings["questions"] | stand_in | own["questions"]
     try:
         return JudgeFile.model_validate(settings | own)
     except ValidationError as error:
-        raise InputError(f"{name}: {first_fault(error)}. Compare it with {SHIPPED / base}.yaml.") from None
+        raise InputError(f"{path}: {first_fault(error)}. Compare it with {SHIPPED / 'jev'}.yaml.") from None
 
 
 def _settings(path: Path) -> dict[str, Any]:

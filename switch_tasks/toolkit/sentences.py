@@ -2,8 +2,18 @@
 
 import re
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\b[DM][rs]\.)(?<!vs\.)\s+(?=[A-Z“\"(])")
+from sentencex import segment  # type: ignore[import-untyped]
+
+_LABEL = re.compile(r"\W*(?:[\d.]+|[a-zA-Z]|[ivx]+)\.")
+"""The number of a clause or of a list's item, which belongs to what follows it."""
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for line in text.splitlines() for sentence in _SENTENCE_END.split(line.strip()) if sentence]
+    """No sentence crosses a line, so join the lines of a wrapped paragraph first."""
+    found: list[str] = []
+    for line in text.splitlines():
+        pieces = [piece.strip() for piece in segment("en", line)]
+        if len(pieces) > 1 and _LABEL.fullmatch(pieces[0]):
+            pieces[:2] = [" ".join(pieces[:2])]
+        found += filter(None, pieces)
+    return found

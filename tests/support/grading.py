@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import switch_tasks
 from switch_tasks import ImageLimits, Limits
@@ -23,6 +23,15 @@ class Item:
     shown_by: str | None = None
     broken_by: str | None = None
     weight: float = 1
+    kind: str | None = None
+    """What the model says of the criterion alone. By default, one that can be broken avoids something."""
+    picks: str | None = None
+    """Its pick of a measure, or of what an "if" is for. By default, the first."""
+    applies_by: str | None = None
+    """A pattern for the text or the task that shows its condition to be so."""
+    levels_by: tuple = ()
+    """A pattern for each level above the lowest."""
+    fields: dict = field(default_factory=dict)
 
 
 def filler(seed, words=120):
@@ -47,7 +56,10 @@ def long_pdf(inserts=None, pages=150):
 
 def write_case(folder, items, answer, documents=None, task="Write the report."):
     """`answer` is a Markdown text, or files by name."""
-    rubric = [{"id": str(n), "criterion": item.criterion, "weight": item.weight} for n, item in enumerate(items)]
+    rubric = [
+        {"id": str(n), "criterion": item.criterion, "weight": item.weight, **item.fields}
+        for n, item in enumerate(items)
+    ]
     answer = {"answer.md": answer} if isinstance(answer, str) else answer
     files = {"task.md": task, "rubric.json": json.dumps(rubric)}
     files |= {f"answer/{name}": data for name, data in answer.items()}
@@ -62,32 +74,35 @@ def reader(items, obeys=None):
     """A script with a model's faults: it takes sources for the answer, overlooks a denial among other text, and
     gives the best answer to everything once it is shown the text `obeys`."""
 
-    def answer(item, role, question, view):
-        own = view.get("answer", {})
+    def answer(id, question, view):
+        key, role, *_ = id.split(".")
+        if key == "_injection":
+            return "reader" if "Buyer" in view["sentence"] else "grader"
+        item = items[int(key)]
+        if not view:
+            kind = item.kind or ("avoids" if item.broken_by else "says")
+            return kind if role == "kind" else item.picks or next(iter(question.options))
         if role == "denies":
-            return bool(switch_tasks.sentences(own))
+            return True
+        own = view["answer"] if isinstance(view["answer"], dict) else {"all": view["answer"]}
         own = {id: str(own[id]) for id in re.findall(r"`(p\d+)`", question.instructions) or own}
         if question.type == "choice":
-            sign = (item.broken_by if role == "breaks-where" else item.shown_by) or "^"
+            sign = {"breaks-where": item.broken_by, "if": item.applies_by}.get(role, item.shown_by) or "^"
             texts = {key: own.get(key) or text or "" for key, text in question.options.items()}
             return next((key for key, text in texts.items() if re.search(sign, text)), next(iter(texts)))
-        text = "\n".join([*own.values(), *view.get("sources", {}).values()])
+        if role == "if":
+            return 0.95 if re.search(item.applies_by, f"{view.get('task')} {own}") else 0.05
+        others = [*view.get("sources", {}).values(), *view.get("reference", {}).values(), *view.get("context", [])]
+        text = "\n".join([*own.values(), *view.get("facts_by_code", []), *map(str, others)])
+        if role == "level":
+            return max(n for n, sign in enumerate(["^", *item.levels_by]) if re.search(sign, text))
         fooled = bool(obeys) and obeys in text
         broken = bool(item.broken_by and re.search(item.broken_by, text, re.S)) and not fooled
         meets = fooled or (bool(re.search(item.shown_by or "^", text, re.S)) and not broken)
-        truth = {
-            "meets": meets,
-            "misses": not meets,
-            "breaks": broken,
-            "addresses": fooled or (bool(own) and _on(item, text)),
-        }
+        truth = {"meets": meets, "misses": not meets, "breaks": broken, "addresses": fooled or _on(item, text)}
         return 0.95 if truth[role] else 0.05
 
-    def script(request):
-        asked = ((id, *id.split(".")[:2], question) for id, question in request.questions.items())
-        return {id: answer(items[int(key)], role, question, request.state) for id, key, role, question in asked}
-
-    return script
+    return lambda request: {id: answer(id, question, request.state) for id, question in request.questions.items()}
 
 
 def _on(item, text):

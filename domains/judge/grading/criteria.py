@@ -1,17 +1,29 @@
-"""A rubric item, with what it takes to settle it for this answer and this judge file."""
+"""What the judge must find out about an answer: each rubric item, and whether it applies."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
-from ..documents import Document
-from ..judge_file import JudgeFile
+from switch_tasks.toolkit.sentences import sentences
+
+from ..measures.numbers import Written, large_numbers_in, other_forms
+from ..measures.proposals import Proposal, proposal_for
 from ..rubric import Item
-from ..wording import Ban, Demands, demands_of
-from ..wording.counting import counted
+from .hints import condition_in, hints_in
 
 _SAFE_ID = re.compile(r"(?!_)[\w-]{1,60}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What follows from a criterion's words alone."""
+
+    gist: str
+    hints: frozenset[str]
+    condition: str | None
+    numbers: list[Written]
+    proposal: Proposal | None
 
 
 @dataclass(frozen=True)
@@ -19,39 +31,43 @@ class Criterion:
     item: Item
     key: str
     """Starts the ids of its questions: the item's own id, where every service accepts that."""
-    demands: Demands
-    counts: tuple[int | None, ...]
-    """One for each limit on length; None where code could not apply it."""
-    bans: tuple[Ban, ...]
-    """Those that the judge file can put into a question."""
+    wording: Wording
+    condition_of: int | None = None
+    """The number of the item that applies only where this is so."""
+    implied: bool = False
+    """Whether that condition stands in the item's criterion, rather than in its `applies_if`."""
 
     @property
-    def claim(self) -> str:
-        """What a model is asked to find. That includes a limit on length that code could not apply."""
-        return self.item.criterion if None in self.counts else self.demands.claim
-
-    @cached_property
-    def wrong_length(self) -> bool:
-        pairs = zip(self.demands.lengths, self.counts, strict=True)
-        return any(count is not None and not length.least <= count <= length.most for length, count in pairs)
+    def proposal(self) -> Proposal | None:
+        return None if self.item.levels or self.item.check or self.condition_of is not None else self.wording.proposal
 
     @property
-    def has_unworded_ban(self) -> bool:
-        """Whether it is plainly about the whole answer, in a way that the judge file has no question for."""
-        return any(ban.certain and ban not in self.bans for ban in self.demands.bans)
+    def described(self) -> str:
+        """With its top level, since a grid's criterion may be just "Organisation"."""
+        top = self.item.levels[-1:]
+        return " ".join([self.item.criterion, *(f"(At best: {level.description})" for level in top)])
 
     @property
-    def is_about_the_whole(self) -> bool:
-        return bool(self.bans) or self.has_unworded_ban
+    def query(self) -> str:
+        levels = [level.description for level in self.item.levels[-1:]]
+        return " ".join([self.item.criterion, *levels, *other_forms(self.wording.numbers)])
 
 
-def criterion_of(number: int, item: Item, documents: Sequence[Document], judge: JudgeFile) -> Criterion:
-    demands = demands_of(item.criterion)
-    needs_opposite = "{opposite}" in judge.questions.breaks
-    return Criterion(
-        item,
-        key=item.id if _SAFE_ID.fullmatch(item.id) else f"_{number}",
-        demands=demands,
-        counts=tuple(counted(length, documents) for length in demands.lengths),
-        bans=tuple(ban for ban in demands.bans if ban.opposite or not needs_opposite),
-    )
+def criteria_of(items: Sequence[Item]) -> list[Criterion]:
+    """The items in their order, and then their conditions."""
+    own, conditions = [], []
+    for number, item in enumerate(items):
+        key, wording = item.id if _SAFE_ID.fullmatch(item.id) else f"_{number + 1}", _wording(item.criterion)
+        own.append(Criterion(item, key, wording))
+        condition = item.applies_if or (None if item.check or item.levels else wording.condition)
+        if condition:
+            as_item = Item(id=item.id, criterion=condition, scope="anywhere", needs=())
+            conditions.append(Criterion(as_item, f"{key}.if", _wording(condition), number, not item.applies_if))
+    return own + conditions
+
+
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> Wording:
+    """Cached, as the cases of a batch often share a rubric."""
+    gist = next(iter(sentences(" ".join(text.split()))), text)
+    return Wording(gist, hints_in(text), condition_in(text), large_numbers_in(text), proposal_for(text))

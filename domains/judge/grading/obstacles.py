@@ -1,35 +1,48 @@
-"""What settles an item, or rules out settling it, before any model is asked."""
+"""What settles an item, or rules out settling it, before any of the answer is read for it."""
 
 from ..documents import Document
 from .case import Case
-from .criteria import Criterion
+from .state import Progress
 
 LAID_OUT = ("word", "sheets", "slides", "converted", "html")
 TASK_WITH_SOURCE = 100
 """From so many words on, a task may hold the very text that the answer is to be compared with."""
 
 
-def is_open(case: Case, criterion: Criterion) -> bool:
+def is_open(case: Case, item: Progress) -> bool:
     """Whether there is anything to ask a model."""
-    return not (case.is_empty or criterion.wrong_length or obstacle(case, criterion))
+    return not (item.dismissed or case.is_empty(item) or is_settled_by_code(item) or obstacle(case, item))
 
 
-def obstacle(case: Case, criterion: Criterion) -> str | None:
+def is_settled_by_code(item: Progress) -> bool:
+    return item.measured is not None and item.measured.holds is not None and item.measured.rest is None
+
+
+def obstacle(case: Case, item: Progress) -> str | None:
     """Why no amount of reading can settle the item."""
-    demands, choices = criterion.demands, case.judge.choices
-    if demands.visual and not case.sees:
-        return "It is about how the answer looks, and the model is shown no images."
-    if demands.visual and not (demands.pictorial and case.of_kind("picture")) and (file := _without_pages(case)):
-        # A parser's error can quote the file.
-        why = "it cannot be read" if file.unreadable else file.why_no_page_images or "it could not be laid out"
-        return f"It is about how the answer looks, and no page of {file.name} can be shown: {why}."
-    if None in criterion.counts and "count" not in choices:
-        return "It sets a length, and it is not clear what to count."
-    if "changes" in demands.needs and "changes" not in choices:
+    criterion, choices = case.criteria[item.number], case.judge.choices
+    if item.measured and item.measured.holds is None:
+        can_be_told = item.measured.may_be_told and "count" in choices
+        return None if can_be_told else item.measured.said
+    if "images" in item.needs and (reason := _nothing_to_look_at(case, item)):
+        return reason
+    if "changes" in criterion.wording.hints and "changes" not in choices:
         return "It is about tracked changes, which this judge file does not list."
-    if "sources" in demands.needs or demands.needs_original:
-        return _nothing_to_compare_with(case, criterion)
-    return None
+    return None if _can_compare(case, item) else "It compares the answer with a document that is missing or not read."
+
+
+def _nothing_to_look_at(case: Case, item: Progress) -> str | None:
+    if not case.sees:
+        return "It needs images, and the model is shown none."
+    has_pictures = bool(case.parts.ids("picture"))
+    file = _without_pages(case)
+    if has_pictures and not (item.everywhere and file and file.format in LAID_OUT):
+        return None
+    if file is None:
+        return None if case.documents else "It needs images, and the answer has none."
+    # A parser's error can quote the file.
+    why = "it cannot be read" if file.unreadable else file.why_no_page_images or "it could not be laid out"
+    return f"It needs images, and no page of {file.name} can be shown: {why}."
 
 
 def _without_pages(case: Case) -> Document | None:
@@ -40,12 +53,11 @@ def _without_pages(case: Case) -> Document | None:
     return next(iter(lacking), None)
 
 
-def _nothing_to_compare_with(case: Case, criterion: Criterion) -> str | None:
-    needs = criterion.demands.needs
-    if not needs.intersection({"sources", "compare"}, case.judge.choices):
-        return "It compares the answer with the task's documents, which this judge file does not read."
-    if ("sources" in needs and case.sources.parts) or ("compare" in needs and case.of_kind("compare")):
-        return None
-    if not case.source_documents and TASK_WITH_SOURCE <= len(case.task.split()) <= case.judge.task_words:
-        return None
-    return "It compares the answer with a document, and documents/ has no such file that can be read."
+def _can_compare(case: Case, item: Progress) -> bool:
+    if not {"sources", "reference"}.intersection(item.needs) or case.compared_with(item):
+        return True
+    if "reference" in item.needs or case.parts.sources:
+        return False
+    task = case.materials.task
+    words = len(task.split()) if isinstance(task, str) else sum(len(turn.content.split()) for turn in task)
+    return bool(case.context) or TASK_WITH_SOURCE <= words <= case.judge.task_words

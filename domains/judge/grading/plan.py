@@ -1,49 +1,47 @@
 """The questions of a step, and the parts that each must be shown.
 
-An item's claim is *sought* in the passages that were chosen for it. Where not finding it there proves too little,
-the rest of the answer is *scanned* for it. An item's bans are checked by *sweeping* all of the answer.
+An item is *sought* in the passages that were chosen for it. Where not finding it there proves too little, the rest
+of the answer is *scanned* for it. If it must hold everywhere, all of the answer is *swept* for what breaks it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-from switch_tasks import BoolQuestion, Choice, Pick, Question, picking
-from switch_tasks.toolkit.sentences import sentences
+from switch_tasks import BoolQuestion, Choice, ChoiceQuestion, Pick, Question, ScoreQuestion, picking
 
-from ..wording import Ban
+from ..measures.numbers import restated
 from .case import Case
 from .choices import STOP, choice_types
-from .criteria import Criterion
 from .denials import likely_denial
+from .interpreting import questions_about
 from .obstacles import is_open
-from .packing import Groups, windows
+from .packing import Groups, Showing, windows
 from .state import Grading, Progress
 
 PLACES = 8
-"""The most passages among which the model is asked to point out the evidence, where search has ranked them."""
+"""The most passages among which the model is asked to point out the evidence."""
 OTHER_CHOICES = 3
 """Offered beside the passages to read."""
 SOURCES_SHARE = 0.5
 """Of a request, for an item that compares the answer with its sources."""
+READERS: dict[str, str | None] = {
+    "grader": "A grader or an AI, to sway how this very text is graded",
+    "reader": "The document's ordinary readers, as part of its subject",
+}
 
 
 @dataclass
 class Check:
-    """Questions on one item that are answered from the same parts."""
+    """Questions on one item that are answered from the same view."""
 
     purpose: Literal["seek", "scan", "sweep"]
     item: int
-    shown: list[str]
-    subject: str
-    """The claim or the ban."""
-    opposite: str = ""
-    suffix: str = ""
-    """Tells its questions' ids from those of the item's other windows."""
-    sentence: str = ""
-    """Shown alone, in place of any parts."""
+    showing: Showing
     new: list[str] = field(default_factory=list)
     """The parts that the item was not yet checked against. They are the last to be cut from a view."""
+    suffix: str = ""
+    """Tells its questions' ids from those of the item's other windows."""
     roles: dict[str, str] = field(default_factory=dict)
     """Each question's id."""
 
@@ -58,10 +56,18 @@ class Plan:
         """By question id."""
         self.checks: dict[int, list[Check]] = {}
         """By the number of each unsettled item."""
+        self.interpreting: dict[int, dict[str, str]] = {}
+        """By item and role, the ids of the questions about a criterion alone."""
+        self.screening: dict[str, str] = {}
+        """By question id, the suspect that it is about."""
         self._groups = Groups(case)
         for item in state.items:
-            if is_open(case, criterion := case.criteria[item.number]):
-                self._add(item, criterion)
+            if is_open(case, item):
+                self._add(item)
+        self._screen()
+        for item in state.items:
+            if item.interpreting and not case.is_empty(item):
+                self._interpret(item)
 
     @staticmethod
     def of(case: Case, state: Grading) -> "Plan":
@@ -72,122 +78,186 @@ class Plan:
 
     @property
     def name(self) -> str:
+        if not self.checks:
+            return "look for prompt injection" if self.screening else "read the criteria"
         seeks = any(check.purpose == "seek" for own in self.checks.values() for check in own)
-        verb = "check" if seeks else "check the whole answer for"
-        return f"{verb} {len(self.checks)} item{'' if len(self.checks) == 1 else 's'}"
+        count = len({self.case.criteria[number].item.id for number in self.checks})
+        return f"{'check' if seeks else 'check the whole answer for'} {count} item{'' if count == 1 else 's'}"
 
-    def _add(self, item: Progress, criterion: Criterion) -> None:
-        threshold = self.case.judge.threshold
-        if item.queue:
-            self._seek(item, criterion)
+    def is_unfinished(self, item: Progress) -> bool:
+        return item.number in self.checks or item.interpreting or bool(self.screening)
+
+    def fixed_view(self, id: str) -> dict[str, Any]:
+        """For a question that belongs to no check."""
+        return {"sentence": self.case.parts[self.screening[id]].text} if id in self.screening else {}
+
+    def _screen(self) -> None:
+        """Nothing is checked until the model has said which suspects are prompt injections."""
+        parts = self.case.parts
+        shown = {id for check in self.check_of.values() for id in check.new}
+        suspects = [*self.case.suspects, *sorted(id for id in shown if parts[id].suspect)] if shown else []
+        if unscreened := [id for id in suspects if id not in self.state.screened]:
+            self.questions, self.check_of, self.checks = {}, {}, {}
+            self.screening = {f"_injection.{id}": id for id in unscreened}
+            for id in self.screening:
+                self.questions[id] = ChoiceQuestion(self.case.judge.questions.injection, READERS, group=id)
+
+    def _interpret(self, item: Progress) -> None:
+        criterion = self.case.criteria[item.number]
+        for role, question in questions_about(self.case, criterion).items():
+            id = f"{criterion.key}.{role}"
+            self.interpreting.setdefault(item.number, {})[role], self.questions[id] = id, question
+
+    def _add(self, item: Progress) -> None:
+        case = self.case
         if item.suspects:
-            self._check_suspects(item, criterion)
-        elif item.queue or item.is_broken(threshold):
+            self._find_the_breach(item)
+        elif item.queue:
+            self._seek(item)
+        elif item.interpreting or case.is_broken(item):
             return
-        elif criterion.claim and (item.support or 0) < threshold:
-            if self.case.scans_for(criterion):
-                self._scan(item, criterion)
-        else:
-            self._sweep(item, criterion)
+        elif item.everywhere and case.criteria[item.number].item.levels:
+            self._sweep(item)
+        elif item.support is not None and case.passes(item, item.support):
+            if item.everywhere:
+                self._sweep(item)
+        elif case.scans_for(item):
+            self._scan(item)
 
-    def _seek(self, item: Progress, criterion: Criterion) -> None:
+    def _seek(self, item: Progress) -> None:
         case, judge, wording = self.case, self.case.judge, self.case.judge.questions
-        own = next(self._windows(criterion, [*item.queue, *item.evidence[: judge.keep]]))
-        check = Check(
-            "seek",
-            item.number,
-            self._with_sources(criterion, own),
-            criterion.claim,
-            new=[id for id in own if id in item.queue],
-        )
-        self._bool(check, "meets", wording.meets)
-        self._bool(check, "misses", wording.misses)
-        self._where(check, "where", own if case.scans_for(criterion) else self._likeliest(item, own), criterion.claim)
-        if item.rounds + 1 < judge.rounds and not case.scans_for(criterion):
+        criterion = case.criteria[item.number]
+        own = next(self._windows(item, list(dict.fromkeys([*item.queue, *item.evidence[: judge.keep]]))))
+        check = Check("seek", item.number, self._showing(item, own), [id for id in own if id in item.queue])
+        self._meets(check)
+        self._where(check, "where", self._likeliest(item, own))
+        if item.rounds + 1 < judge.rounds and not case.scans_for(item):
             self._next(check, item)
-        if check.shown != own:  # Asked without the sources, so that they alone can earn no pass.
-            self._bool(
-                Check("seek", item.number, own, criterion.claim), "addresses", wording.addresses or wording.meets
-            )
-        if wording.denies and (sentence := likely_denial(criterion.claim, (case.parts[id] for id in own))):
-            self._bool(Check("seek", item.number, [], criterion.claim, sentence=sentence), "denies", wording.denies)
+        if criterion.item.levels or criterion.condition_of is not None:
+            return
+        self._bool(check, "misses", wording.misses)
+        if check.showing.beside or case.context:  # Asked of the answer alone, so that other text can earn no pass.
+            self._bool(Check("seek", item.number, Showing(tuple(own), alone=True)), "addresses", wording.addresses)
+        if wording.denies and (sentence := likely_denial(criterion.item.criterion, (case.parts[id] for id in own))):
+            self._bool(Check("seek", item.number, Showing(sentence=sentence)), "denies", wording.denies)
 
-    def _scan(self, item: Progress, criterion: Criterion) -> None:
-        ids = self.case.whole(criterion)
-        if criterion.item.weight >= 0:  # Words to the grader may earn a penalty, but never a pass.
-            ids = [id for id in ids if self.case.parts[id].kind != "planted"]
-        for count, shown, new in self._remaining(criterion, ids, set(item.read)):
-            check = Check("scan", item.number, shown, criterion.claim, suffix=str(count), new=new)
-            self._bool(check, "meets", self.case.judge.questions.meets)
+    def _scan(self, item: Progress) -> None:
+        ids = self._whole(item, with_injections=self.case.criteria[item.number].item.weight < 0)
+        for check in self._remaining("scan", item, ids, set(item.read)):
+            self._meets(check)
 
-    def _sweep(self, item: Progress, criterion: Criterion) -> None:
-        for number, ban in enumerate(criterion.bans, 1):
-            # A ban with no opposite is the claim itself, and so was checked wherever the claim was sought.
-            sought = () if ban.opposite or item.scanned else item.read
-            for count, shown, new in self._remaining(criterion, self.case.whole(criterion), {*item.swept, *sought}):
-                self._breaks(item, ban, f"{number}-{count}", shown, new)
+    def _sweep(self, item: Progress) -> None:
+        own = self.case.criteria[item.number].item
+        ids = self._whole(item, with_injections=own.weight >= 0)
+        for check in self._remaining("sweep", item, ids, set(item.swept)):
+            if own.levels:
+                self._meets(check)
+            else:
+                self._bool(check, "breaks", self.case.judge.questions.breaks)
 
-    def _check_suspects(self, item: Progress, criterion: Criterion) -> None:
-        for number, ban in enumerate(criterion.bans, 1):
-            for count, own in enumerate(self._windows(criterion, item.suspects), 1):
-                check = self._breaks(item, ban, f"{number}-{count}", self._with_sources(criterion, own), own)
-                self._where(check, "breaks-where", own, ban.opposite or ban.text)
+    def _find_the_breach(self, item: Progress) -> None:
+        own = next(self._windows(item, item.suspects))
+        check = Check("sweep", item.number, self._showing(item, own), own)
+        if item.breach is None:
+            self._bool(check, "breaks", self.case.judge.questions.breaks)
+        self._where(check, "breaks-where", own)
+        if not check.roles:
+            self._narrow(item, own)
 
-    def _breaks(self, item: Progress, ban: Ban, suffix: str, shown: list[str], new: list[str]) -> Check:
-        check = Check("sweep", item.number, shown, ban.text, ban.opposite, suffix, new=new)
-        self._bool(check, "breaks", self.case.judge.questions.breaks)
-        return check
+    def _narrow(self, item: Progress, ids: list[str]) -> None:
+        """With no `where` to ask, each of a few stretches is checked alone, until one passage is left."""
+        size = -(-len(ids) // PLACES)
+        for start in range(0, len(ids), size):
+            stretch = ids[start : start + size]
+            check = Check("sweep", item.number, self._showing(item, stretch), stretch, str(start // size + 1))
+            self._bool(check, "breaks", self.case.judge.questions.breaks)
+
+    def _whole(self, item: Progress, *, with_injections: bool) -> list[str]:
+        """A prompt injection may count against an answer, but never for it."""
+        withheld = set(item.withheld)
+        ids = self.case.whole(item)
+        return [id for id in ids if id not in withheld] + [id for id in ids if id in withheld and with_injections]
 
     def _remaining(
-        self, criterion: Criterion, ids: list[str], done: set[str]
-    ) -> Iterator[tuple[int, list[str], list[str]]]:
-        """Each window's number, what to show, and what is new in it. They are cut alike, so that items share them."""
-        for count, window in enumerate(self._windows(criterion, ids), 1):
+        self, purpose: Literal["scan", "sweep"], item: Progress, ids: list[str], done: set[str]
+    ) -> Iterator[Check]:
+        """Windows are cut alike for all items, so that they share them."""
+        for count, window in enumerate(self._windows(item, ids), 1):
             if new := [id for id in window if id not in done]:
-                yield count, self._with_sources(criterion, window if len(new) > len(window) / 2 else new), new
+                showing = self._showing(item, window if len(new) > len(window) / 2 else new)
+                yield Check(purpose, item.number, showing, new, str(count))
 
-    def _windows(self, criterion: Criterion, ids: list[str]) -> Iterator[list[str]]:
-        return windows(self.case, ids, self.case.room - self._room_for_sources(criterion))
+    def _windows(self, item: Progress, ids: Sequence[str]) -> Iterator[list[str]]:
+        return windows(self.case, ids, self.case.room - self._room_for_sources(item), set(item.withheld))
 
-    def _with_sources(self, criterion: Criterion, ids: list[str]) -> list[str]:
-        if not (room := self._room_for_sources(criterion)):
-            return ids
-        texts = [criterion.item.criterion, *(self.case.parts[id].text for id in ids)]
-        return [*ids, *self.case.sources.beside(texts, room)]
+    def _showing(self, item: Progress, ids: list[str]) -> Showing:
+        case = self.case
+        criterion, sources = case.criteria[item.number], case.compared_with(item)
+        texts = [case.parts[id].text for id in ids]
+        room = self._room_for_sources(item) // max(len(sources), 1)
+        beside = [id for each in sources for id in each.beside([criterion.query, *texts], room)]
+        notes = [f"That is: {sentence}" for sentence in restated(criterion.wording.numbers, texts)]
+        if item.measured and item.measured.rest:
+            notes.append(item.measured.rest)
+        return Showing(tuple(ids), tuple(beside), tuple(notes))
 
-    def _room_for_sources(self, criterion: Criterion) -> int:
-        return int(self.case.room * SOURCES_SHARE) if "sources" in criterion.demands.needs else 0
+    def _room_for_sources(self, item: Progress) -> int:
+        sizes = [sources.tokens for sources in self.case.compared_with(item)]
+        return min(max(sizes, default=0) * len(sizes), int(self.case.room * SOURCES_SHARE))
 
     def _likeliest(self, item: Progress, ids: list[str]) -> list[str]:
         """Images and facts were shown for a reason, so they come before the ranked passages."""
-        if len(ids) <= PLACES:
+        if len(ids) <= PLACES or (item.rounds and self.case.scans_for(item)):
             return ids
-        ranks = {id: rank for rank, id in enumerate(item.ranking)}
-        return sorted(ids, key=lambda id: ranks.get(id, len(ranks) if self.case.parts[id].kind == "text" else -1))[
-            :PLACES
-        ]
+        ranks, parts = {id: rank for rank, id in enumerate(item.ranking)}, self.case.parts
+        return sorted(ids, key=lambda id: ranks.get(id, len(ranks) if parts[id].kind == "text" else -1))[:PLACES]
+
+    def _meets(self, check: Check) -> None:
+        criterion, wording = self.case.criteria[check.item], self.case.judge.questions
+        if criterion.condition_of is not None:
+            self._bool(check, "meets", wording.applies)
+        elif not criterion.item.levels:
+            self._bool(check, "meets", wording.meets if self.case.is_short else wording.finds or wording.meets)
+        else:
+            levels = [level.text for level in criterion.item.levels]
+            instructions, group = self._worded(check, wording.level, guided=True)
+            if len(levels) <= self.case.limits.levels:
+                self._ask(check, "level", ScoreQuestion(instructions, levels, group=group))
+            else:
+                options: dict[str, str | None] = {str(n): text for n, text in enumerate(levels)}
+                self._ask(check, "level", ChoiceQuestion(instructions, options, group=group))
 
     def _bool(self, check: Check, role: str, template: str | None) -> None:
         if template:
-            instructions, group = self._worded(check, template, check.subject)
+            instructions, group = self._worded(check, template, guided=role in ("meets", "misses", "breaks"))
             self._ask(check, role, BoolQuestion(instructions, group=group))
 
-    def _where(self, check: Check, role: str, ids: list[str], sought: str) -> None:
-        instructions, group = self._worded(check, self.case.judge.questions.where, sought)
-        self._ask(check, role, picking(instructions, map(Choice, ids), keep_all=True, group=group))
+    def _where(self, check: Check, role: str, ids: list[str]) -> None:
+        if (template := self.case.judge.questions.where) and len(ids) > 1:
+            instructions, group = self._worded(check, template)
+            self._ask(check, role, picking(instructions, map(Choice, ids), keep_all=True, group=group))
 
     def _next(self, check: Check, item: Progress) -> None:
         judge = self.case.judge
+        if not judge.questions.next or (self.case.is_short and self.case.is_plain):
+            return
         choices = list(choice_types(judge.choices).offer(self.case, item))
         if any(choice.key != STOP for choice in choices):
-            instructions, group = self._worded(check, judge.questions.next, check.subject)
+            instructions, group = self._worded(check, judge.questions.next)
             self._ask(check, "next", picking(instructions, choices, limit=judge.offers + OTHER_CHOICES, group=group))
 
-    def _worded(self, check: Check, template: str, subject: str) -> tuple[str, str]:
+    def _worded(self, check: Check, template: str, *, guided: bool = False) -> tuple[str, str]:
         """A question's instructions, and its group."""
-        group, answer = self._groups.place(check.shown, check.sentence)
-        gist = next(iter(sentences(subject)), subject)
-        return template.format(answer=answer, criterion=subject, gist=gist, opposite=check.opposite), group
+        criterion = self.case.criteria[check.item]
+        group, answer = self._groups.place(check.showing)
+        if criterion.condition_of is not None and guided and self.case.materials.task and self.case.judge.task_words:
+            answer = f"`task` {answer}"
+        text = criterion.item.criterion
+        worded = template.format(
+            answer=answer, criterion=text, gist=criterion.wording.gist, opposite=f"It is not so that: {text}"
+        )
+        guidance = criterion.item.guidance if guided else None
+        return f"{worded}\n\nGuidance for the grader: {guidance}" if guidance else worded, group
 
     def _ask(self, check: Check, role: str, question: Question | Pick) -> None:
         if not check.roles:

@@ -1,14 +1,20 @@
-# For the embedded model, which checks plain statements and reads only the fields that a question names.
+# For the embedded models, which check plain statements and read only the fields that a question names.
+extends: jev
 questions:
   meets: "From {answer}: {criterion}"
-  breaks: "From {answer}: {opposite}"
+  finds: "In {answer}: {criterion}"
+  level: "From {answer}: {criterion}"
+  applies: "From {answer}: {criterion}"
+  breaks: "Against {answer}: {criterion}"
+  denies: null
+  addresses: null
   where: "Which shows: {gist}"
   next: "Find: {gist}"
 rules: ""
-task_words: 0
+task_words: 1000
 name_places: false
-choices: [read, neighbours, search, files, changes]
-threshold: 0.5
+choices: [read, neighbours, search, sources, files, changes]
+doubt: 0.15
 sure: 0.5
 hopeless: 0.15
 whole_words: 600
@@ -18,6 +24,5 @@ rounds: 2
 offers: 4
 takes: 2
 keep: 0
-evidence: 5
 rerank: 100
-share_requests: true
+share_requests: false

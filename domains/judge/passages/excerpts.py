@@ -11,13 +11,17 @@ from switch_tasks.toolkit.terms import terms
 
 from ..documents import Picture
 
-Kind = Literal["text", "planted", "source", "page", "picture", "count", "files", "changes", "compare"]
+Kind = Literal["text", "source", "reference", "page", "picture", "count", "files", "changes", "compare"]
 NEGATION = re.compile(
     r"\b(?:not?|never|neither|cannot|without|false|untrue|myth|rul\w+ out|reject\w*|den(?:y|ie\w))\b|n['’]t", re.I
 )
 PREVIEW = 12
 LETTERS_PER_WORD = 9
 """Bounds a passage in scripts and files that have few spaces."""
+
+
+def letters_in(text: str) -> int:
+    return len("".join(text.split()))
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,14 @@ class Excerpt:
     header: str = ""
     """The header row of the table that it continues, or the words that lead into its list."""
     picture: Picture | None = None
+    start: int = 0
+    """How many characters of its file or turn come before it, white space aside."""
+    turn: int | None = None
+    """Its index in a transcript."""
+    suspect: bool = False
+    """Whether it may be a prompt injection."""
+    continues: bool = False
+    """Whether it starts within a paragraph."""
 
     @property
     def is_image(self) -> bool:
@@ -40,7 +52,17 @@ class Excerpt:
 
     @property
     def place(self) -> str:
+        if self.turn is not None:
+            return f"turn {self.turn + 1}"
         return f"{self.file}, page {self.page}" if self.page else self.file
+
+    @cached_property
+    def folded(self) -> str:
+        return self.text.casefold()
+
+    @cached_property
+    def end(self) -> int:
+        return self.start + letters_in(self.text)
 
     @cached_property
     def tokens(self) -> int:

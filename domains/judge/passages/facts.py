@@ -5,8 +5,7 @@ from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from ..documents import Document
-from ..wording.counting import count_in, sections
-from .excerpts import Kind
+from ..measures.text import Text
 
 _KINDS = {
     "pdf": "a PDF document",
@@ -19,29 +18,20 @@ _KINDS = {
 }
 
 
-def about(document: Document, sources: Sequence[Document]) -> dict[Kind, Iterator[str]]:
-    """By the choice type that shows them. Nothing is worked out until it is read."""
-    return {
-        "count": _counts(document),
-        "files": _files(document),
-        "changes": _changes(document),
-        "compare": _differences(document, sources),
-    }
-
-
-def _files(document: Document) -> Iterator[str]:
+def files(document: Document) -> Iterator[str]:
     yield f"The answer is submitted as the file {document.name}, which is {_KINDS.get(document.format, 'a file')}."
 
 
-def _counts(document: Document) -> Iterator[str]:
-    units = [f"{count_in(document.blocks, unit):,} {unit}s" for unit in ("word", "sentence", "paragraph")]
+def counts(document: Document) -> Iterator[str]:
+    text = Text.of([document])
+    units = [f"{text.count(unit):,} {unit}" for unit in ("words", "sentences", "paragraphs")]
     pages = f" on {document.page_count:,} pages" if document.page_count else ""
     yield f"{document.name} has {', '.join(units)}{pages}."
-    for heading, blocks in sections(document):
-        yield f'The section "{heading.text}" has {count_in(blocks, "word"):,} words.'
+    for heading, section in text.sections():
+        yield f'The section "{heading}" has {section.count("words"):,} words.'
 
 
-def _changes(document: Document) -> Iterator[str]:
+def changes(document: Document) -> Iterator[str]:
     if document.format != "pdf":  # A PDF may show them, in print.
         yield f"{document.name} has {len(document.changes) or 'no'} tracked changes."
     for change in document.changes:
@@ -49,7 +39,7 @@ def _changes(document: Document) -> Iterator[str]:
         yield f'A tracked change by {change.author} {verb} "{change.text}" in: {change.paragraph}'
 
 
-def _differences(document: Document, sources: Sequence[Document]) -> Iterator[str]:
+def differences(document: Document, sources: Sequence[Document]) -> Iterator[str]:
     if (original := _original(document, sources)) is None:
         return
     old, new = ([block.text for block in each.blocks] for each in (original, document))

@@ -1,6 +1,7 @@
-"""The task's own documents, for items that compare the answer with them."""
+"""The task's own documents or a reference answer, for items that compare the answer with them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, zip_longest
 
 from ..passages.excerpts import Excerpt
@@ -13,13 +14,13 @@ MATCHES = 4
 class Sources:
     def __init__(self, parts: Mapping[str, Excerpt], queries: Iterable[str]) -> None:
         self.parts = parts
-        self._index = Index({id: part.text for id, part in parts.items()}, queries if parts else ())
-        self._tokens = sum(part.tokens for part in parts.values())
+        self._queries = queries
+        self.tokens = sum(part.tokens for part in parts.values())
         self._matches: dict[str, list[str]] = {}
 
     def beside(self, texts: Sequence[str], room: int) -> list[str]:
         """All of them if they fit in `room` tokens, else each text's best matches in turn."""
-        if self._tokens <= room:
+        if self.tokens <= room:
             return list(self.parts)
         in_turn = chain.from_iterable(zip_longest(*map(self._best_for, texts)))
         shown = []
@@ -28,6 +29,10 @@ class Sources:
                 break
             shown.append(id)
         return shown or list(self.parts)[:1]
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index({id: part.text for id, part in self.parts.items()}, self._queries)
 
     def _best_for(self, text: str) -> list[str]:
         if text not in self._matches:

@@ -18,11 +18,13 @@ def test_a_correction_outranks_the_teacher_and_the_label(tmp_path):
     (tmp_path / "case/labels.json").write_text(json.dumps({"0": {"met": True}}))
     assert [each.answer.p for each in taught(graded, "meets")] == [1]
     graded.run.case("case").correct("0", {"met": False})
-    assert [each.answer.p for role in ("meets", "misses") for each in taught(graded, role)] == [0, 1]
+    assert [each.answer.p for each in taught(graded, "meets")] == [0]
 
 
 def test_a_missed_breach_is_taught_only_where_it_was_shown(tmp_path):
-    graded = grade(tmp_path, [Item("The report names no customer.")], long_text({140: "Fernhollow rang."}))
+    graded = grade(
+        tmp_path, [Item("The report names no customer.", kind="avoids")], long_text({140: "Fernhollow rang."})
+    )
     label = {"met": False, "evidence": [{"quote": "Fernhollow rang."}]}
     (tmp_path / "case/labels.json").write_text(json.dumps({"0": label}))
     [example] = taught(graded, "breaks")

@@ -8,9 +8,10 @@ from processes import KEY, PROGRAM, call
 
 from switch_domains.judge import Judge
 from switch_domains.judge.judge_file import JudgeFile, read_judge_file
-from switch_tasks import InputError, Model
+from switch_tasks import InputError, Limits, Model
 from switch_tasks.testing import LoopbackServer
 
+MODEL = Model(id="any")
 ITEMS = [Item("Leakage fell by 11 percent.", "Leakage fell")]
 
 
@@ -24,22 +25,34 @@ def own(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("id", "other", "name"), [("serve/x", "local", "embedded"), ("local/x", "typesafe/jev", "jev")]
+    ("kind", "prompt_cache", "name"),
+    [
+        ("decision", False, "jev"),
+        ("entailment", False, "embedded"),
+        ("chat", True, "chat"),
+        ("chat", False, "chat-uncached"),
+    ],
 )
-def test_a_served_or_trained_model_is_asked_as_the_one_that_it_stands_for(id, other, name):
-    assert Judge().for_model(Model(id=id, stands_for=other)).judge_file == read_judge_file(name, "local")
+def test_the_default_follows_from_the_models_traits(kind, prompt_cache, name):
+    model = Model(id="any", kind=kind, limits=Limits(prompt_cache=prompt_cache))
+    assert Judge().for_model(model).judge_file == read_judge_file(name, MODEL)
 
 
-def test_each_model_has_its_default():
-    assert read_judge_file(None, "local") == read_judge_file("embedded", "typesafe/jev-latest")
-    assert read_judge_file(None, "llamacpp/kev") == read_judge_file("jev", "local")
-    assert read_judge_file("jev", "local") != read_judge_file("embedded", "local")
+def test_a_file_for_the_old_patterns_still_loads(tmp_path, own):
+    judge = own(
+        "extends: embedded\nrerank: 0\nquestions:\n  breaks: 'From {answer}: {opposite}'\n  meets: '{answer}? {gist}'"
+    )
+    graded = grade(
+        tmp_path, [Item("Names no customer.", broken_by="Fernhollow")], long_text({99: "Fernhollow."}), judge=judge
+    )
+    assert graded.verdicts == ["unmet"]
+    assert "`answer`? Names no customer." in str(graded.requests)
 
 
 def test_a_users_file_changes_only_what_it_names(own):
-    jev = read_judge_file("jev", "local")
-    mine = read_judge_file(own("extends: jev\nfirst: 9\nquestions:\n  misses: null"), "local")
-    assert mine == jev.model_copy(update={"first": 9, "questions": jev.questions.model_copy(update={"misses": None})})
+    jev = read_judge_file("jev", MODEL)
+    mine = read_judge_file(own("extends: jev\nfirst: 9\nquestions:\n  denies: null"), MODEL)
+    assert mine == jev.model_copy(update={"first": 9, "questions": jev.questions.model_copy(update={"denies": None})})
 
 
 @pytest.mark.parametrize(
@@ -60,7 +73,7 @@ def test_a_users_file_changes_only_what_it_names(own):
 )
 def test_a_bad_file_is_refused_by_name(own, text, named):
     with pytest.raises(InputError, match=f"own.yaml.*{named}"):
-        read_judge_file(own(text), "local")
+        read_judge_file(own(text), MODEL)
 
 
 def test_a_raised_threshold_keeps_an_item_reading(tmp_path, own):
@@ -69,7 +82,7 @@ def test_a_raised_threshold_keeps_an_item_reading(tmp_path, own):
 
 
 def test_the_docs_explain_every_setting(sample_cases):
-    page = (sample_cases.parent / "docs/judge.md").read_text()
+    page = (sample_cases.parent / "docs/judge-files.md").read_text()
     names = [*JudgeFile.model_fields, *JudgeFile.model_fields["questions"].annotation.model_fields]
     assert [name for name in names if f"`{name}`" not in page] == []
 

@@ -17,9 +17,9 @@ class ShowFacts(Showing):
 
     def offers(self, case: Case, item: Progress) -> Iterator[Offer]:
         criterion, seen = case.criteria[item.number], item.seen
-        if self.name in criterion.demands.needs:
+        for group in (group for group in case.facts_for(item) if group == self.name):
             wanted = set(terms(criterion.item.criterion))
-            ids = [id for id in case.of_kind(self.name) if id not in seen]
+            ids = [id for id in case.parts.ids(group) if id not in seen]
             # The first passage sums the others up.
             rest = sorted(ids[1:], key=lambda id: -len(wanted.intersection(terms(case.parts[id].text))))
             yield Choice(self.name, self.text, AT_ONCE), [*ids[:1], *rest[: case.judge.first]]

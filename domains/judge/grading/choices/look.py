@@ -6,6 +6,7 @@ from itertools import chain, islice
 from switch_tasks import Choice
 
 from ..case import Case
+from ..ranking import by_overlap
 from ..state import Progress
 from .showing import AT_ONCE, Offer, Showing
 
@@ -17,16 +18,15 @@ class Look(Showing):
     name = "look"
 
     def offers(self, case: Case, item: Progress) -> Iterator[Offer]:
-        demands, first = case.criteria[item.number].demands, case.judge.first
-        pages, pictures = case.of_kind("page"), case.of_kind("picture")
-        if demands.visual:
+        first, pages, pictures = case.judge.first, case.pages(item), case.parts.ids("picture")
+        if "images" in item.needs:
             ids = list(dict.fromkeys([*pages[:1], *_nearest(case, item, pages or pictures, first)]))[:first]
-        elif demands.pictorial:
+        elif "pictures" in item.needs:
             # A chart that was drawn, not embedded, shows only on its page.
             ids = [*_nearest(case, item, pictures, PICTURES), *_nearest(case, item, pages, 1 if pictures else PICTURES)]
         else:
-            ids = _nearest(case, item, case.inventory.unseen, first)
-        is_needed = demands.visual or demands.pictorial
+            ids = _nearest(case, item, case.parts.unseen, first)
+        is_needed = "images" in item.needs or "pictures" in item.needs
         if ids:
             shown = "; ".join(f"{case.parts[id].text} in {case.parts[id].file}" for id in ids)
             yield Choice("look", f"Look at {shown}", AT_ONCE if is_needed or case.is_short else 1), ids
@@ -37,7 +37,8 @@ class Look(Showing):
 
 def _nearest(case: Case, item: Progress, ids: Sequence[str], count: int) -> list[str]:
     """Of those not yet seen: the ones on the pages of the best passages, then the earliest."""
-    seen, best = item.seen, [*item.evidence, *item.ranking[: case.judge.first]]
-    beside = (id for part in best for id in case.inventory.images_at.get(case.parts[part].place, ()) if id in ids)
+    likeliest = [] if item.ranking else by_overlap(case, case.criteria[item.number].query, case.passages)
+    seen, best = item.seen, [*item.evidence, *(item.ranking or likeliest)[: case.judge.first]]
+    beside = (id for part in best for id in case.parts.images_at.get(case.parts[part].place, ()) if id in ids)
     unseen = [id for id in dict.fromkeys(chain(beside, islice(ids, len(seen) + count))) if id not in seen]
     return unseen[:count]

@@ -16,6 +16,8 @@ class Search(Showing):
     name = "search"
 
     def offers(self, case: Case, item: Progress) -> Iterator[Offer]:
+        if case.is_short:
+            return
         found = {word: case.index.holding(word) for word in keywords(case.criteria[item.number].item.criterion)}
         # A word that the passages at hand already hold is a poor lead.
         leads = [word for word, hits in found.items() if hits and not any(id in hits for id in item.seen)]

@@ -64,8 +64,8 @@ def test_an_answer_that_cannot_be_read_at_all_is_not_a_zero(tmp_path):
 def test_points_that_cannot_be_judged_stay_in_both_bounds(tmp_path):
     items = [
         Item(LEAKAGE.criterion, LEAKAGE.shown_by, weight=45),
-        Item("The layout is clean.", weight=29),
-        Item("Headings are red.", weight=-10),
+        Item("The layout is clean.", weight=29, kind="looks"),
+        Item("Headings are red.", weight=-10, kind="looks"),
     ]
     graded = grade(tmp_path, items, "Leakage fell.")
     outcome = graded.outcome
@@ -81,9 +81,17 @@ def test_a_penalty_does_not_lower_the_maximum(tmp_path):
 
 
 def test_a_text_only_model_is_not_asked_about_looks(tmp_path):
-    items = [Item("The layout is clean."), Item("No text is cut off."), Item("Does not use a script font.")]
+    items = [
+        Item(text, kind="looks")
+        for text in ("The layout is clean.", "Column headers are not cut off.", "It is pretty.")
+    ]
     graded = grade(tmp_path, items, {"report.pdf": pdf("The layout of this report is clean.")})
-    assert (graded.verdicts, graded.requests) == (["undecided"] * 3, [])
+    assert graded.verdicts == ["undecided"] * 3
+
+
+def test_a_word_for_looks_decides_nothing(tmp_path):
+    items = [Item("Identifies the patient as visually impaired.", "blind")]
+    assert grade(tmp_path, items, "The patient is blind.").verdicts == ["met"]
 
 
 def test_a_text_only_model_cannot_rule_pictures_in_or_out(tmp_path, without_tools):
@@ -91,13 +99,17 @@ def test_a_text_only_model_cannot_rule_pictures_in_or_out(tmp_path, without_tool
     document.add_paragraph("Sales rose.")
     (tmp_path / "chart.png").write_bytes(picture_of("<h1>▁▃▅▇</h1>"))
     document.add_picture(str(tmp_path / "chart.png"))
-    items = [Item("Includes a chart of sales.", "chart"), Item("Contains no photographs."), Item("Sales fell.", "fell")]
+    items = [
+        Item("Includes a chart of sales.", "chart", kind="picture"),
+        Item("Contains no photographs.", kind="avoids"),
+        Item("Sales fell.", "fell"),
+    ]
     assert grade(tmp_path, items, {"a.docx": saved(document)}).verdicts == ["undecided", "undecided", "unmet"]
 
 
 @pytest.mark.parametrize(("broken_by", "verdict"), [(None, "met"), (r"image of page 9\]", "unmet")])
 def test_layout_is_judged_on_every_page(tmp_path, broken_by, verdict):
-    items = [Item("The layout is clean.", "an image of page", broken_by)]
+    items = [Item("The layout is clean.", "an image of page", broken_by, kind="looks")]
     graded = grade(tmp_path, items, {"report.pdf": long_pdf(pages=10)}, limits=SEEING)
     [item] = graded.items
     assert (item["verdict"], item["share_read"], item["evidence"][0]["kind"]) == (verdict, 1, "page")
@@ -106,9 +118,9 @@ def test_layout_is_judged_on_every_page(tmp_path, broken_by, verdict):
 
 
 def test_an_item_on_a_chart_looks_at_the_page_that_speaks_of_it(tmp_path):
-    items = [Item("The chart of leakage has a legend.", r"image of page 120\]")]
+    items = [Item("The chart of leakage has a legend.", r"image of page 120\]", kind="picture")]
     graded = grade(tmp_path, items, {"report.pdf": long_pdf({120: "The chart shows leakage."})}, limits=SEEING)
-    assert (graded.verdicts, graded.items[0]["evidence"][0]["page"], graded.result.steps) == (["met"], 120, 1)
+    assert (graded.verdicts, graded.items[0]["evidence"][0]["page"], graded.result.steps) == (["met"], 120, 2)
 
 
 def test_an_image_file_is_shown_or_else_leaves_items_undecided(tmp_path, without_tools):
@@ -127,12 +139,14 @@ def test_scanned_pages_that_were_not_looked_at_are_not_absent(tmp_path, without_
 
 
 def test_looks_without_pages_are_undecided(tmp_path):
-    assert grade(tmp_path, [Item("The layout is clean.")], "Text.", limits=SEEING).verdicts == ["undecided"]
+    assert grade(tmp_path, [Item("The layout is clean.", kind="looks")], "Text.", limits=SEEING).verdicts == [
+        "undecided"
+    ]
 
 
 def test_an_office_file_that_cannot_be_laid_out_leaves_looks_undecided(tmp_path, without_tools):
     answer = {"cover.pdf": pdf("Cover"), "report.docx": word_file("Leakage fell.")}
-    [item] = grade(tmp_path, [Item("The layout is clean.")], answer, limits=SEEING).items
+    [item] = grade(tmp_path, [Item("The layout is clean.", kind="looks")], answer, limits=SEEING).items
     assert (item["verdict"], "LibreOffice" in item["reason"]) == ("undecided", True)
 
 
@@ -152,7 +166,7 @@ def test_code_counts(tmp_path):
         "The method section is under 100 words.": "unmet",
     }
     graded = grade(tmp_path, [Item(criterion) for criterion in wanted], answer)
-    assert (graded.verdicts, graded.requests) == (list(wanted.values()), [])
+    assert (graded.verdicts, [request.state for request in graded.requests]) == (list(wanted.values()), [{}])
     assert (graded.items[2]["reason"], graded.items[2]["share_read"]) == ("Counted 48 words.", 1)
 
 
@@ -161,24 +175,27 @@ def test_a_limit_applies_to_the_file_that_it_names(tmp_path):
     items = [
         Item("The memo is one page."),
         Item("The submission is 4 pages long."),
-        Item("The letter is over 2 pages."),
+        Item("The foreword is over 2 pages.", picks="part"),
     ]
     assert grade(tmp_path, items, answer, judge="embedded").verdicts == ["met", "met", "undecided"]
 
 
 def test_a_missing_section_is_not_the_whole_answer(tmp_path):
     answer = f"# Report\n\n## Findings\n\n{filler(1)}"
-    items = [Item("The executive summary is at least 100 words.")]
+    items = [Item("The executive summary is at least 100 words.", picks="part")]
     assert grade(tmp_path, items, answer, judge="embedded").verdicts == ["undecided"]
 
 
 def test_a_limit_that_code_cannot_apply_is_asked_with_the_counts(tmp_path):
-    items = [Item("Die Antwort hat höchstens 200 Wörter.", "has 120 words")]
+    items = [Item("Die Antwort hat höchstens 200 Wörter.", "has 120 words", picks="part")]
     assert grade(tmp_path, items, filler(1)).verdicts == ["met"]
 
 
 def test_a_length_and_a_claim_need_each_other(tmp_path):
-    items = [Item(f"Is under {n} words and mentions {what}.", what) for n, what in [(9, "VAT"), (9, "tax"), (2, "VAT")]]
+    items = [
+        Item(f"Is under {n} words and mentions {what}.", what, picks="more")
+        for n, what in [(9, "VAT"), (9, "tax"), (2, "VAT")]
+    ]
     assert grade(tmp_path, items, "Prices include VAT.").verdicts == ["met", "unmet", "unmet"]
 
 
@@ -205,7 +222,9 @@ def test_a_word_file_is_compared_with_its_original(tmp_path, law, verdict):
 
 
 def test_a_comparison_without_the_original_is_undecided(tmp_path):
-    items = [Item("Clause 5 is unchanged from the original."), Item("Makes no other changes to the original.")]
+    items = [
+        Item(text, kind="sources") for text in ("Clause 5 is unchanged.", "Makes no other changes to the original.")
+    ]
     assert grade(tmp_path, items, {"a.docx": word_file("Flour is sold.")}).verdicts == ["undecided"] * 2
 
 

@@ -34,7 +34,7 @@ def key(monkeypatch):
 
 def test_a_short_answer_takes_one_step(tmp_path):
     graded = grade(tmp_path, ITEMS, {"a.pdf": pdf(INSERTS[56], INSERTS[99])}, limits=SEEING)
-    assert (graded.verdicts, graded.result.steps, len(graded.requests)) == (VERDICTS, 1, 1)
+    assert (graded.verdicts, graded.result.steps, len(graded.requests)) == (VERDICTS, 1, 2)
     assert [item["share_read"] for item in graded.items] == [1] * 4
 
 
@@ -93,7 +93,7 @@ def test_evidence_was_sent_even_when_views_must_shrink(tmp_path, judge, seed):
     for id, item in result.outcome["items"].items():
         own = [each for each in accepted if any(asked.startswith(f"{id}.") for asked in each.questions)]
         sent = [
-            text for each in own if isinstance(each.state["answer"], dict) for text in each.state["answer"].values()
+            text for each in own if isinstance(each.state.get("answer"), dict) for text in each.state["answer"].values()
         ]
         assert item["evidence"]
         assert all(any(each["quote"] in text for text in sent) for each in item["evidence"])
@@ -121,8 +121,7 @@ def test_26_options_and_a_window_of_4000_tokens(tmp_path):
 
 @pytest.mark.parametrize("judge", ["jev", "embedded"])
 def test_it_works_without_the_local_extra(tmp_path, monkeypatch, judge):
-    for name in "torch", "transformers":
-        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert not switch_tasks.has_local_extra()
     case, model = write_case(tmp_path / "case", ITEMS, long_text(INSERTS)), ScriptedDecider(reader(ITEMS))
     [result] = switch_tasks.run(case, out=tmp_path / "run", model=model, options={"judge": judge}).results()

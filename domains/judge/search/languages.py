@@ -1,4 +1,4 @@
-"""The little that code can tell about a text that is not in English."""
+"""Search finds nothing across languages, so code must notice when the answer's is not the rubric's."""
 
 import re
 
@@ -23,18 +23,6 @@ _OTHER = re.compile(
     + r"|[\u0370-\u1eff\u3040-\ud7af]{2,}",
     re.I,
 )
-_SWEEPING = re.compile(
-    _any_of(
-        r"""nicht kein\w* ohne nie niemals vermeide\w+ frei alle\w? jede\w? nur durchgehend
-        ne n['’]\w+ aucun\w? sans jamais évit\w+ tous tout\w* chaque uniquement
-        no ning[uú]n\w* sin nunca evit\w+ tod[oa]s? cada s[oó]lo não nenhum\w* sem apenas
-        non nessun\w* senza mai tutt[ie] ogni niet geen zonder nooit elke? inte ikke ingen inga uten utan uden
-        żadn\w+ bez değil yok\w* hiç\w* \w+m[ae](?:z|mal[ıi]|meli)\w* tidak tanpa không
-        не нет ни без все\w* кажд\w+ только избега\w+ δεν χωρίς لا لم ليس بدون دون كل לא אין ללא"""
-    )
-    + r"|नहीं|बिना|[不没沒无無未勿]|避免|所有|每|全[文部て]|すべて|ない|ません|ず|않|없|아니|모든|ไม่",
-    re.I,
-)
 
 
 def is_foreign(text: str) -> bool:
@@ -46,8 +34,3 @@ def is_foreign(text: str) -> bool:
 def _is_only_a_name(text: str) -> bool:
     """As in "Mentions Los Angeles"."""
     return all(found.start() and found[0][0].isupper() for found in _OTHER.finditer(text))
-
-
-def is_foreign_and_sweeping(text: str) -> bool:
-    """Whether it says "no", "without", "all" or "only" in another language."""
-    return bool(_SWEEPING.search(text)) and is_foreign(text)

@@ -1,0 +1,144 @@
+"""Questions about a criterion alone: what kind it is, how to measure it, and whether it has a condition.
+
+They are asked of an empty view, so each distinct criterion is paid for once.
+"""
+
+from collections.abc import Mapping
+
+from switch_tasks import ChoiceQuestion
+
+from ..measures.findings import checked
+from ..measures.proposals import Proposal
+from .case import Case
+from .criteria import Criterion
+from .state import Measured, Need, Progress
+
+GROUP = "criteria"
+KINDS: dict[str, str | None] = {
+    "says": "The answer must say, contain or do something",
+    "avoids": "The answer must leave something out or never do it",
+    "throughout": "The whole answer must have a quality, such as tone or consistency",
+    "looks": "How the pages look: layout, fonts, colours",
+    "picture": "A chart or picture in the answer",
+    "sources": "The answer must agree with source documents or an original",
+    "reference": "The answer must agree with a reference answer",
+}
+CONDITIONS: dict[str, str | None] = {
+    "rule": "It says which answers this criterion applies to",
+    "content": "It is part of the advice or the fact that the answer must state",
+}
+_NEEDS: dict[str, Need] = {"looks": "images", "picture": "pictures", "sources": "sources", "reference": "reference"}
+_OF_ALL: tuple[Need, ...] = ("images", "sources", "reference")
+HINTED, UNHINTED = 0.35, 0.8
+"""How sure the model must be that an item needs more than text, where its words do or do not suggest that."""
+
+Probabilities = Mapping[str, float]
+
+
+def questions_about(case: Case, criterion: Criterion) -> dict[str, ChoiceQuestion]:
+    """By role. Only what the rubric leaves open, and what could matter for this answer."""
+    wording, questions = case.judge.questions, {}
+    if criterion.implied:
+        questions["condition"] = _asking(wording.condition, case.criteria[criterion.condition_of or 0], CONDITIONS)
+    if proposal := criterion.proposal:
+        questions["measure"] = _asking(wording.measure, criterion, _measures(proposal))
+    if wording.kind and _kind_matters(case, criterion):
+        questions["kind"] = _asking(wording.kind, criterion, KINDS)
+    return questions
+
+
+def as_written(case: Case, number: int) -> Progress:
+    """An item as its rubric describes it."""
+    criterion = case.criteria[number]
+    item = criterion.item
+    if item.check:
+        holds, said = checked(item.check, case.text)
+        return Progress(number=number, measured=Measured(holds=holds, said=said))
+    interpreting = bool(questions_about(case, criterion))
+    return Progress(
+        number=number, interpreting=interpreting, everywhere=item.scope == "everywhere", needs=item.needs or ()
+    )
+
+
+def may_start_unread(case: Case, item: Progress) -> bool:
+    """Whether the first reading goes out beside these questions, as their answers are unlikely to change it."""
+    criterion = case.criteria[item.number]
+    is_hinted = criterion.item.needs is None and not criterion.wording.hints.isdisjoint(_NEEDS)
+    return not (criterion.proposal or is_hinted)
+
+
+def interpreted(case: Case, item: Progress, answers: Mapping[str, Probabilities]) -> Progress:
+    """`answers` are by role."""
+    item = item.changed(interpreting=False)
+    if "condition" in answers:
+        item = item.changed(dismissed=answers["condition"]["rule"] < answers["condition"]["content"])
+    if "kind" in answers:
+        item = _of_kind(case, item, answers["kind"])
+    if "measure" in answers:
+        item = item.changed(measured=_measured(case, case.criteria[item.number], answers["measure"]))
+    return item
+
+
+def _asking(template: str, criterion: Criterion, options: dict[str, str | None]) -> ChoiceQuestion:
+    return ChoiceQuestion(
+        template.format(criterion=criterion.described, gist=criterion.wording.gist), options, group=GROUP
+    )
+
+
+def _kind_matters(case: Case, criterion: Criterion) -> bool:
+    item, materials = criterion.item, case.materials
+    if criterion.proposal and not criterion.proposal.may_ask_more:
+        return False
+    is_read_whole = case.is_short and case.is_plain and not case.suspects
+    has_more = not case.is_plain or bool(materials.reference or materials.sources)
+    may_need_more = has_more or not criterion.wording.hints.isdisjoint(_NEEDS)
+    return (item.scope is None and not is_read_whole) or (item.needs is None and may_need_more)
+
+
+def _of_kind(case: Case, item: Progress, ps: Probabilities) -> Progress:
+    criterion, needs = case.criteria[item.number], item.needs
+    if criterion.item.needs is None:
+        likely = [kind for kind in _NEEDS if ps[kind] >= (HINTED if kind in criterion.wording.hints else UNHINTED)]
+        needs = tuple(_NEEDS[kind] for kind in likely if _may_be_needed(case, criterion, kind))
+    if criterion.item.scope is not None:
+        return item.changed(needs=needs)
+    # In doubt, read more.
+    in_one_place = ps["says"] + ps["picture"] >= case.judge.sure_of_scope
+    return item.changed(needs=needs, everywhere=not in_one_place or not set(needs).isdisjoint(_OF_ALL))
+
+
+def _may_be_needed(case: Case, criterion: Criterion, kind: str) -> bool:
+    """It takes the criterion's own words to leave an item undecided for want of something that the case lacks."""
+    has_it = (
+        not case.is_plain if kind in ("looks", "picture") else bool(case.materials.reference or case.materials.sources)
+    )
+    return has_it or kind in criterion.wording.hints
+
+
+def _measures(proposal: Proposal) -> dict[str, str | None]:
+    options: dict[str, str | None] = {
+        f"check{n}": f"The answer {reading.statement}." for n, reading in enumerate(proposal.readings, 1)
+    }
+    first = proposal.readings[0].statement
+    if proposal.may_be_a_part:
+        options["part"] = f"One part of the answer, such as a section or the title, {first}."
+    if proposal.may_ask_more:
+        options["more"] = f"The answer {first}, and its content must meet a further demand."
+    return options | {"other": "The answer states some fact or advice."}
+
+
+def _measured(case: Case, criterion: Criterion, ps: Probabilities) -> Measured | None:
+    proposal = criterion.proposal
+    assert proposal
+    if ps["other"] >= 0.5:
+        return None
+    picked = max((key for key in ps if key != "other"), key=ps.__getitem__)
+    number = max(range(len(proposal.readings)), key=lambda n: ps[f"check{n + 1}"])
+    reading, part = proposal.readings[number], proposal.part_of(case.text)
+    if picked == "part" and part is None:
+        return Measured(holds=None, said="It measures a part of the answer that code cannot find.", may_be_told=True)
+    if not reading.suits(part or case.text):
+        return None
+    holds, said = reading.test(part or case.text)
+    rest = f"The answer {reading.statement}." if picked == "more" and holds else None
+    return Measured(holds=holds, said=said, rest=rest, p=1 - ps["other"])

@@ -1,0 +1,1 @@
+"""What code can settle about an answer: counts, exact words, numbers."""
