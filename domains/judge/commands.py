@@ -1,4 +1,4 @@
-"""The judge's own commands: `read` and `score`."""
+"""The judge's own commands: `read`, `score` and `calibrate`."""
 
 import json
 from collections.abc import Iterator
@@ -18,13 +18,22 @@ if TYPE_CHECKING:
 @click.command("read")
 @click.argument("file", type=click.Path(exists=True, path_type=Path))
 @click.option("--password", metavar="TEXT", help="Opens a protected PDF. What it protects is not cached.")
-def read(file: Path, password: str | None) -> None:
-    """Print the text that the judge sees in FILE, or in each file of a folder.
+@click.option("--rubric/--text", "is_rubric", default=None, help="Read FILE as this. By default, as its name suggests.")
+def read(file: Path, password: str | None, is_rubric: bool | None) -> None:
+    """Print the text that the judge sees in FILE, or in each file of a folder. For a rubric, print its items.
 
     What could not be read is named on standard error. Exits with 1 if that is a whole file.
     """
     from .documents import read_document, read_folder
+    from .rubric.files import is_named_as_rubric, read_rubric
+    from .rubric.listing import listing
 
+    if is_rubric or (is_rubric is None and is_named_as_rubric(file)):
+        rubric = read_rubric(file)
+        click.echo(plain(listing(rubric)))
+        for remark in rubric.notes:
+            note(remark)
+        return
     documents = read_folder(file) if file.is_dir() else read_document(file, password=password).with_attachments()
     if not documents:
         raise InputError(f"{file} holds no files.")
@@ -72,8 +81,12 @@ def _problems(document: "Document") -> Iterator[str]:
     if document.unreadable:
         hint = "; give it with --password" if document.unreadable == "it needs a password" else ""
         yield f"unreadable: {document.unreadable}{hint}"
+    elif document.left_out:
+        yield f"left out: {document.left_out}"
     elif not (document.blocks or document.gaps or document.attachments):
         yield "it holds no text"
+    if document.hidden:
+        yield f"{sum(len(text.split()) for text in document.hidden):,} hidden words were left out"
     by_reason: dict[str, list[str]] = {}
     for gap in document.gaps:
         by_reason.setdefault(gap.reason, []).append(gap.what)

@@ -1,104 +1,233 @@
-"""Rubrics typed as text: a Markdown list or table, or paragraphs like `[+2] text`."""
+"""The items of a rubric typed as text: Markdown lists and tables, or paragraphs like `[+2] text`."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from math import fsum, isclose
 
 from switch_tasks import InputError
 
-from .weights import split_weights, starts_with_weight
+from . import names
+from .fields import weight_of, with_levels, written_weight
+from .levels import Draft, are_levels, are_named_levels, is_graded, level_line, title_of_scale
+from .names import quoted, text_of
+from .outline import Node, outline
+from .rows import Written, table_items, unstruck
+from .weights import Weighed, like_a_weight, parse_weight, shares, weighed_line, without_emphasis
 
-Lines = list[tuple[int, list[str]]]
-"""A table's rows, each with the number of its line."""
-
-_HEADING = re.compile(r"#{1,6}\s+(.*?)[\s#]*|\*\*([^*]+)\*\*:?")
-_MARKER = re.compile(
-    r"(?:([-*+•●▪◦–]|\(?(?:\d{1,4}|[a-zA-Z]|[ivx]{2,4})[.)])\s+"
-    r"|([-•]|\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.?\s)\s*(?=[A-Z]))"  # only before a capital, unlike "2.5 million"
-    r"(?:\[[ xX✓]?\]\s*)?|[☐☑☒]\s*|\[[ xX]\]\s+"
-)
-_ONLY_WEIGHT = re.compile(r"\W*(weight|points)\W+\d[\d.,]*\W*", re.IGNORECASE)
-_RULE = re.compile(r"[-*_=\s]{3,}|```\w*")
-_TABLE_RULE = re.compile(r"[\s|:-]+")
-_UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|\A---\n.*?\n---\n", re.DOTALL)
+_NEGATION = re.compile(r"\b(not|never|no|none|avoids?|without)\b|n['’]t\b", re.IGNORECASE)
+_SHORT = 3  # words; a line of no more is a title
 
 
-@dataclass
-class _Entry:
-    indent: int
-    style: str  # of its marker: every number is "1", every letter "a"
-    lines: list[str]
-    category: str | None
-
-    def holds(self, other: "_Entry", first: "_Entry") -> bool:
-        """Word's lists, and many typed ones, show nesting only by the marker of the `first` entry below."""
-        by_marker = other.indent == first.indent == self.indent and other.style == first.style != self.style
-        return other.category == self.category and (other.indent > self.indent or by_marker)
+def checklist_items(text: str, notes: list[str]) -> list[Written]:
+    lines = (line if line.lstrip().startswith("|") else unstruck(line, notes) for line in text.splitlines())
+    root = outline("\n".join(lines))
+    reader = _Reader(root, notes)
+    items = reader.items(root, "")
+    tables = list(filter(None, reader.tables.values()))
+    # The heading above a rubric's only table is no category.
+    return tables[0] if len(tables) == 1 and len(tables[0]) == len(items) > 1 else items
 
 
-def checklist_items(text: str) -> Iterator[dict[str, str | None]]:
-    """Headings are categories. A line that ends in a colon leads in to those nested below it."""
-    entries = _entries(text)
-    weighed = split_weights([" ".join(entry.lines) for entry in entries])
-    leads: list[tuple[_Entry, _Entry, str]] = []
-    for entry, following, (criterion, weight) in zip(entries, [*entries[1:], None], weighed, strict=False):
-        leads = [(above, first, lead) for above, first, lead in leads if above.holds(entry, first)]
-        if not weight and criterion.endswith((":", "**")) and following and entry.holds(following, following):
-            leads.append((entry, following, criterion.strip("*: ") + ":"))
-        elif not weight and criterion.endswith(":"):
-            raise InputError(f"{criterion[:60]!r} leads in to nothing. Indent or number the items that belong to it.")
-        elif criterion:
-            criterion = " ".join([*(lead for *_, lead in leads), criterion])
-            yield {"criterion": criterion, "weight": weight, "category": entry.category}
+class _Reader:
+    def __init__(self, root: Node, notes: list[str]) -> None:
+        self.notes = notes
+        self.tables = {
+            id(node): table_items(node.rows, title_of_scale(weighed_line(parent.text, bare=True).text), notes)
+            for parent in (root, *root.walk())
+            for node in parent.children
+            if node.kind == "table"
+        }
+        from_tables = (item for items in self.tables.values() for item in items or ())
+        self.has_tables = any(item.get("criterion") != names.OVERALL for item in from_tables)
+        entries = [node for node in root.walk() if node.kind == "entry" and not names.TOTAL.fullmatch(node.text)]
+        outermost = _outermost(entries)
+        weighted = [node for node in outermost if weighed_line(node.text, bare=True).weight or node.text.endswith(":")]
+        self.bare = len(weighted) == len(outermost) and len(entries) > 1
+        """Whether a mere `(2)` is a weight. It may be part of the sentence, so it is one only if every item has one."""
+
+    def items(self, node: Node, lead: str) -> list[Written]:
+        """`lead` is put before each."""
+        if node.kind == "table":
+            return self._table(node)
+        if names.TOTAL.fullmatch(without_emphasis(node.text)) and not node.children:
+            return []
+        own = self._weighed(node)
+        if item := self._item_with_levels(node, own, lead):
+            return [item]
+        if node.kind == "entry":
+            return self._entry(node, own, lead)
+        return self._paragraph(node, lead) if node.kind == "paragraph" else self._section(node, own)
+
+    def _members(self, node: Node, lead: str) -> list[Written]:
+        members: list[Written] = []
+        for child in node.children:
+            found = self.items(child, lead)
+            is_title = child.text.endswith(":") or any("levels" in item for item in found)
+            if members and child.kind == "paragraph" and not is_title:  # One above the first item introduces them.
+                self._note_unread(child.text)
+            members += found
+        return members
+
+    def _note_unread(self, paragraph: str) -> None:
+        if not names.TOTAL.fullmatch(without_emphasis(paragraph)):
+            self.notes.append(f"{quoted(paragraph)} was not read. If it is an item, start it with '- '.")
+
+    def _weighed(self, node: Node) -> Weighed:
+        if "weight" in node.settings:
+            return Weighed(node.text, node.settings["weight"], "last")
+        is_heading_with_share = node.kind == "heading" and "%" in node.text
+        return weighed_line(node.text, bare=is_heading_with_share or (self.bare and node.kind == "entry"))
+
+    def _table(self, node: Node) -> list[Written]:
+        items = self.tables[id(node)]
+        if items is None:
+            header = " | ".join(filter(None, node.rows[0][1]))
+            self.notes.append(f"The table {quoted(header)} was not read, as it has no column named criterion.")
+        return items or []
+
+    def _section(self, node: Node, own: Weighed) -> list[Written]:
+        prose = [child.text for child in node.children if _is_prose(child)]
+        members = self._members(node, "")
+        if node.kind == "heading" and not members and own.weight:
+            return [self._item(node, replace(own, text=_titled(own.text, " ".join(prose))), "")]
+        if node.kind == "title":
+            return members
+        for paragraph in () if members else prose:
+            self._note_unread(paragraph)
+        self._note_unread_weight(own)
+        return self._sharing(own, _in_category(members, own.text.strip(": ")))
+
+    def _paragraph(self, node: Node, lead: str) -> list[Written]:
+        """One that ends in a colon may be the start of each item's sentence, or name a category."""
+        text = without_emphasis(node.text)
+        if not (node.children and text.endswith(":")):
+            return self._members(node, lead)
+        if len(text.split()) < _SHORT and not _NEGATION.search(text) and not node.children[0].text[:1].islower():
+            return _in_category(self._members(node, lead), text.strip(": "))
+        starts_sentences = _NEGATION.search(text.rpartition(". ")[2]) or node.children[0].text[:1].islower()
+        return self._members(node, text.rpartition(". ")[2] if starts_sentences else lead)
+
+    def _entry(self, node: Node, own: Weighed, lead: str) -> list[Written]:
+        is_indented = any(child.depth > node.depth for child in node.children)
+        is_bold = bool(re.fullmatch(r"\*\*[^*]+\*\*(:? ?\(.{1,20}\))?", node.text))
+        leads_in = own.text.endswith(":") or is_bold
+        is_title = leads_in or (is_indented and bool(own.weight) and len(own.text.split()) <= _SHORT)
+        parts = list(node.walk())
+        are_details = bool(parts) and all(part.kind == "entry" and not self._weighed(part).weight for part in parts)
+        has_details = are_details and (is_indented or leads_in or node.marker in ("first", "title"))
+        if own.weight and has_details and (own.place == "first" or not is_title):  # It is worth its weight, no more.
+            return [self._item(node, replace(own, text=_titled(own.text, _details(node))), lead)]
+        if node.children and is_title:
+            members = self._members(node, f"{lead} {own.text.strip('*: ')}:".strip())
+            return self._sharing(own, [node.settings | {"weight": None} | member for member in members])
+        if own.text.endswith(":") and not own.weight:
+            raise InputError(f"{quoted(own.text)} leads in to nothing. Indent or number the items that belong to it.")
+        members = self._members(node, lead)
+        if is_indented and own.weight and len(members) > 1 and isclose(_total(members), parse_weight(own.weight)):
+            return self._members(node, f"{lead} {own.text.rstrip('.')}:".strip())  # Its weight is their subtotal.
+        if self.has_tables and not own.weight and own.text:
+            self.notes.append(f"{quoted(own.text)}, beside a table, was not read. If it is an item, give it a weight.")
+            return members
+        return [self._item(node, own, lead), *members] if own.text else members
+
+    def _item(self, node: Node, own: Weighed, lead: str) -> Written:
+        self._note_unread_weight(own)
+        return node.settings | {"criterion": f"{lead} {own.text}".strip().removesuffix(":"), "weight": own.weight}
+
+    def _note_unread_weight(self, own: Weighed) -> None:
+        unread = like_a_weight(own.text)
+        if unread and not (own.weight and not re.search(r"[(\[]" + re.escape(unread), own.text)):
+            remedy = "If it is one, write it last, as in '(2 points)'."
+            self.notes.append(f"{quoted(unread)} in {quoted(own.text)} was not taken as a weight. {remedy}")
+
+    def _sharing(self, own: Weighed, members: list[Written]) -> list[Written]:
+        """A group's weight is shared among its members, unless they state points of their own."""
+        if not own.weight or not members:
+            return members
+        if own.each:
+            return [member if written_weight(member) else member | {"weight": own.weight} for member in members]
+        whole = parse_weight(own.weight)
+        stated = [member for member in members if isinstance(member.get("weight", ""), str) and written_weight(member)]
+        if stated and "%" not in own.weight and not any("%" in written_weight(member) for member in stated):
+            if not isclose(_total(members), whole):
+                counted = f"its items' own weights count, and make {_total(members):g}"
+                self.notes.append(f"{quoted(own.text)} is worth {whole:g}, but {counted}.")
+            return members
+        weights = shares([weight_of(member, 1) for member in members], whole)
+        return [member | {"weight": weight} for member, weight in zip(members, weights, strict=True)]
+
+    def _item_with_levels(self, node: Node, own: Weighed, lead: str) -> Written | None:
+        """The levels stand right below it, or below a paragraph or a line such as "Levels:" that does."""
+        holder, prose = node, []
+        if node.kind != "paragraph" and node.children and node.children[-1].children:
+            *above, last = node.children
+            is_label = last.text.endswith(":") and title_of_scale(last.text) == names.OVERALL
+            if (last.kind == "paragraph" or is_label) and all(map(_is_prose, above)):
+                holder, prose = last, [each.text for each in (above if is_label else node.children)]
+        if node.kind != "entry":
+            own = weighed_line(node.text, bare=True) if not own.weight else own
+        drafts = self._levels([child for child in holder.children if not _is_prose(child)], own)
+        if not drafts:
+            return None
+        prose += [child.text for child in holder.children if child.kind == "paragraph"]
+        title = title_of_scale(re.sub(r"^\d+[.)] ", "", without_emphasis(own.text)))
+        text = _titled(title, " ".join(prose)) if title != names.OVERALL or not prose else " ".join(prose)
+        return with_levels(self._item(node, replace(own, text=text), lead), drafts, by_top_score=True)
+
+    def _levels(self, nodes: Sequence[Node], above: Weighed) -> list[Draft]:
+        """Tells `Good (3 points): ...` from `Grammar (3 points): ...`."""
+        if not nodes or any(node.kind != "entry" or re.match(r"\[[-+]", node.text) for node in nodes):
+            return []
+        found = [level_line(_titled(node.text, _details(node))) for node in nodes]
+        drafts = [draft for draft in found if draft]
+        named = [draft for draft in drafts if draft.rank is not None and (draft.description or draft.score is not None)]
+        if len(drafts) < len(nodes) or (len(nodes) == 1 and named):
+            if any(draft.score is not None for draft in named):
+                remedy = "Put all of an item's levels below it, and nothing else."
+                raise InputError(f"{quoted(named[0].label)} looks like a level. {remedy}")
+            return []
+        if not are_levels(drafts):
+            return []
+        if are_named_levels(drafts) and named:
+            return drafts
+        if not is_graded(drafts):
+            return []
+        scores = [draft.score or 0 for draft in drafts]
+        is_top = above.weight is not None and max(scores) == parse_weight(above.weight)
+        are_weights = any(self._weighed(node).weight for node in nodes)
+        are_plain = not (are_weights or any(draft.label and not draft.is_range for draft in drafts))
+        if min(scores) >= 0 and (is_top or 0 in scores or are_plain):
+            return drafts
+        if len(scores) > 2 and max(scores) - min(scores) == len(scores) - 1 and not above.weight:
+            remedy = "If they are levels, name them, as in 'Good (3): ...'."
+            self.notes.append(f"{quoted(nodes[0].text)} and the lines after it were read as items. {remedy}")
+        return []
 
 
-def tables(text: str) -> list[tuple[str | None, Lines]]:
-    """The Markdown table under each heading."""
-    found: dict[str | None, Lines] = {}
-    for number, (category, raw) in enumerate(_under_headings(text), 1):
-        line = (raw or "").strip()
-        if "|" in line and not (_TABLE_RULE.fullmatch(line) or _MARKER.match(line)):
-            cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
-            found.setdefault(category, []).append((number, [cell.strip(" *").replace("\\|", "|") for cell in cells]))
-    return list(found.items())
+def _is_prose(node: Node) -> bool:
+    return node.kind == "paragraph" and not node.children
 
 
-def _under_headings(text: str) -> Iterator[tuple[str | None, str | None]]:
-    """Each line's category and text. A heading has no text, and the document's title is no category."""
-    text = _UNSHOWN.sub(lambda unshown: "\n" * unshown[0].count("\n"), text)
-    lines = text.expandtabs(4).splitlines()
-    has_title = sum(line.startswith("# ") for line in lines) == 1
-    category = None
-    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        is_underlined = not before and line[:1].isalpha() and after.startswith("---") and "|" not in after
-        if heading := _HEADING.fullmatch(f"## {line}" if is_underlined else line.strip()):
-            category = None if has_title and line.startswith("# ") else (heading[1] or heading[2] or "").strip(": ")
-        yield category, None if heading else line
+def _outermost(entries: Sequence[Node]) -> list[Node]:
+    inner = {id(child) for entry in entries if not entry.text.endswith(":") for child in entry.children}
+    return [entry for entry in entries if id(entry) not in inner]
 
 
-def _entries(text: str) -> list[_Entry]:
-    entries: list[_Entry] = []
-    is_open = after_blank = False
-    for category, raw in _under_headings(text):
-        if raw is None:
-            is_open = False
-            continue
-        line = raw.strip()
-        indent = len(raw) - len(raw.lstrip())
-        marker = _MARKER.match(line + " ")
-        words = line[marker.end() if marker else 0 :]
-        if not line or _RULE.fullmatch(line):
-            after_blank = True
-            continue
-        if is_open and _ONLY_WEIGHT.fullmatch(words):
-            entries[-1].lines.append(words)
-        elif marker or starts_with_weight(line):
-            style = re.sub(r"[a-z]+", "a", re.sub(r"\d+", "1", marker[1] or marker[2] or "")) if marker else ""
-            entries.append(_Entry(indent, style, [words], category))
-            is_open = True
-        elif is_open and (indent > entries[-1].indent or not (after_blank or line.endswith(":"))):
-            entries[-1].lines.append(line)
-        else:
-            is_open = False
-        after_blank = False
-    return entries
+def _details(node: Node) -> str:
+    return "; ".join(_titled(child.text, _details(child)).rstrip(";,") for child in node.children)
+
+
+def _titled(title: str, text: str) -> str:
+    if not text:
+        return title
+    return f"{title} {text}" if title.rstrip("*").endswith((":", ".", "?")) else f"{title}: {text}"
+
+
+def _total(items: Sequence[Written]) -> float:
+    weights = [weight_of(item, 1) for item in items]
+    return fsum(weight for weight in weights if weight > 0) or fsum(weights)
+
+
+def _in_category(items: list[Written], category: str) -> list[Written]:
+    return [item if text_of(item, names.CATEGORY) else item | {"category": category} for item in items]

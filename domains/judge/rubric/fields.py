@@ -1,214 +1,221 @@
-"""One reader for every rubric format: they differ in their fields' names and their nesting."""
+"""An item from its fields, under whichever names they have."""
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import chain
+from typing import Any
 
 from pydantic import ValidationError
 
 from switch_tasks import InputError
-from switch_tasks.toolkit.tables import column_name
 from switch_tasks.toolkit.validation import first_fault
 
 from ..documents.contents import tidy
-from .checklists import checklist_items
+from . import names
 from .items import Item
-from .scoring import Rubric
-from .weights import check_one_notation, parse_weight
+from .levels import Draft, condition, keyed_levels, level_heading, scale, top_score, written_levels
+from .markup import yaml_data
+from .names import Fields, field_name, named, quoted, text_of
+from .weights import is_figure, parse_weight, weighed_field, weighed_line
 
-MAX_ITEMS = 10_000
-MAX_DEPTH = 50
-
-_KINDS_OF_CRITERIA = ("evaluation", "assessment", "grading", "marking", "scoring", "acceptance", "success", "rubric")
-# Names as `column_name` gives them, the likeliest first.
-CRITERION = (
-    *("criterion", "criteriondescription", "criteriontext", "requirement", "criteria"),
-    *("requirements", "text", "description", "rubricitem", "question", "check", "statement"),
-    *(kind + noun for kind in _KINDS_OF_CRITERIA for noun in ("criterion", "criteria")),
-    *("checklistitem", "item", "rubric"),
-)
-_DETAIL = ("description", "details")
-_ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key", "ref", "no", "number", "itemno")
-_WEIGHT = ("weight", "maxpoints", "pointspossible", "possiblepoints", "maxscore", "maxmarks", "points")
-_LIKE_A_WEIGHT = re.compile(r"(?!.*(earned|awarded|given|weighted)).*(weight|points)")
-_WEIGHT_OR_GRADE = ("score", "point", "pts", "marks")  # beside a weight, these hold someone's grades
-_LEVEL = re.compile(r"\d*(excellent|good|fair|poor|proficient|developing|satisfactory|exceeds|meets|level\d)")
-CATEGORY = ("category", "taskcategory", "criteriontype", "section", "axis", "dimension", "group")
-_GROUP_NAME = ("name", "title")
-_CHILDREN = (
-    *("items", "rubrics", "rubric", "rubricitems", "sections", "criteria", "requirements"),
-    *("subtasks", "checklist", "categories", "rubricjson"),
-)
-_AUTORUBRIC_WEIGHT = 10
+_MISSPELT = ("weight", "points", "levels", "category", "guidance", "appliesif", "scope", "needs", "check")
+_LIKE_A_WEIGHT = re.compile(r"importance|priority|severity|value|worth|penalty|deduction|bonus|percent|.*(score|mark)")
+_MAY_HOLD_LEVELS = ("scoring", "scores", "score", "points", "grading", "scoringguide")
+_PENALTY = ("penalty", "negative", "deduction")
 
 
-class _Leaf(NamedTuple):
-    fields: Mapping[str, object]
-    category: str | None
-    share: float | None  # in a tree, its part of the whole
-
-
-def parsed_rubric(data: object, *, may_be_autorubric: bool) -> Rubric:
-    """A rubric from parsed JSON, YAML, rows or a checklist. Errors do not name the file."""
-    leaves = []
-    for leaf in _leaves(data, None, None, 0):
-        leaves.append(leaf)
-        if len(leaves) > MAX_ITEMS:
-            raise InputError(f"it has more than the limit of {MAX_ITEMS:,} items. Split it.")
-    is_autorubric = may_be_autorubric and all(_is_autorubric(leaf.fields) for leaf in leaves)
-    names = [text_of(leaf.fields, ("name",)) for leaf in leaves]
-    if len(set(names)) < len(names):
-        names = [None] * len(names)
-    items = [
-        _item(leaf, name or str(number), _AUTORUBRIC_WEIGHT if is_autorubric else 1)
-        for number, (leaf, name) in enumerate(zip(leaves, names, strict=True), 1)
-    ]
-    check_one_notation([_written_weight(leaf.fields) for leaf in leaves])
-    if not any(item.weight for item in items):
-        raise InputError("every weight is 0." if items else "it has no items.")
-    for id_, count in Counter(item.id for item in items).items():
-        if count > 1:
-            raise InputError(f"{count} items have the id {id_!r}. Give each its own.")
-    spelling = {item.category.casefold(): item.category for item in reversed(items) if item.category}
-    items = [item.model_copy(update={"category": spelling.get((item.category or "").casefold())}) for item in items]
-    return Rubric(items=tuple(items), clamped=is_autorubric)
-
-
-def _leaves(node: object, category: str | None, share: float | None, depth: int) -> Iterator[_Leaf]:
-    if depth > MAX_DEPTH:
-        raise InputError(f"it is nested more than the limit of {MAX_DEPTH} deep.")
-    if isinstance(node, list):
-        for child in node:
-            yield from _leaves(child, category, share, depth + 1)
-        return
-    if isinstance(node, str) and depth:
+def fields_of(node: object) -> dict[str, object]:
+    """By `field_name`. Levels that are written as keys, and a weight inside the criterion, get fields of their own."""
+    if isinstance(node, str):
         node = {"criterion": node}
     if not isinstance(node, dict):
-        raise InputError(f"expected a list of items, but found {str(node)[:60]!r}.")
-    fields = _fields(node)
-    children = _children(fields)
-    if children is None and not depth and not _is_keyed(node):
-        children = _only_list(fields)
-    if children is not None:
-        name = text_of(fields, CATEGORY + _GROUP_NAME) if depth else None
-        if "subtasks" in fields:
-            shares = _shares(children, 1 if share is None else share)
-        else:
-            shares = _shares(children, _weight(fields, 0) or None if share is None and depth else share)
-        for child, its_share in zip(children, shares, strict=True):
-            yield from _leaves(child, name or category, its_share, depth + 1)
-    elif text_of(fields, CRITERION) or not _is_keyed(node):
-        yield _Leaf(fields, category, share)
-    else:  # {category: [items]} or {id: item}
-        for key, child in node.items():
-            inner = {"id": key, **child} if isinstance(child, dict) else child
-            yield from _leaves(inner, key if isinstance(child, list) else category, share, depth + 1)
-
-
-def _fields(node: object) -> dict[str, object]:
-    if not isinstance(node, dict):
         return {}
-    return {column_name(str(key)): value for key, value in node.items()}
+    fields = named(node)
+    if not fields.keys() <= names.KNOWN or any(isinstance(value, dict) for value in fields.values()):
+        _gather_levels(node, fields)
+    criterion = text_of(fields, names.CRITERION)
+    if criterion and (weighed := weighed_field(criterion)).weight and not written_weight(fields):
+        fields |= {"criterion": weighed.text, "weight": weighed.weight}
+        fields = {name: value for name, value in fields.items() if value != criterion}
+    return fields
 
 
-def _is_keyed(node: dict[str, object]) -> bool:
-    return bool(node) and all(isinstance(child, list | dict) for child in node.values())
+def _gather_levels(node: Mapping[object, object], fields: dict[str, object]) -> None:
+    if any(fields.get(name) for name in names.LEVELS):
+        return
+    others = {key: value for key, value in node.items() if field_name(str(key)) not in names.KNOWN}
+    if levels := keyed_levels(others):
+        for key in filter(level_heading, map(str, others)):
+            fields.pop(field_name(key), None)
+        fields["levels"] = levels
+        return
+    for name, value in list(fields.items()):
+        if (
+            name in (*names.CRITERION, *_MAY_HOLD_LEVELS)
+            and isinstance(value, dict)
+            and 1 < len(value) == len(levels := keyed_levels(value))
+        ):
+            del fields[name]
+            fields["levels"] = levels
+            return
 
 
-def _children(fields: Mapping[str, object]) -> list[object] | None:
-    for name in _CHILDREN:
-        children = fields.get(name)
-        if name == "rubricjson" and isinstance(children, str):  # GDPval's rows hold JSON as text
-            children = json.loads(children, parse_float=str)
-        if name == "rubric" and isinstance(children, str) and children.count("\n") and not fields.get("criterion"):
-            children = list(checklist_items(children)) or None
-        if isinstance(children, dict):
-            return [children]
-        if isinstance(children, list) and (children or not text_of(fields, CRITERION)):
-            return children
-    return None
+def with_levels(fields: Fields, drafts: list[Draft], *, by_top_score: bool) -> dict[str, object]:
+    """In a grid or a list, levels' scores are points. So an item with no weight may be worth its top one."""
+    criterion, weight = fields.get("criterion"), written_weight(fields)
+    if not weight:
+        weighed = weighed_line(str(criterion), bare=True)
+        criterion, weight = weighed.text, weighed.weight or ("x1" if by_top_score else "1")
+    is_multiplier = re.search("[x×]", weight.lower())
+    kept = {name: value for name, value in fields.items() if name != _weight_name(fields)}
+    worth = parse_weight(weight) * top_score(drafts) if is_multiplier else weight
+    return kept | {"criterion": criterion, "weight": worth, "levels": drafts}
 
 
-def _only_list(fields: Mapping[str, object]) -> list[object] | None:
-    """A file's items under a name of its author's own. Its description must not be taken for the only item."""
-    lists = {name: value for name, value in fields.items() if isinstance(value, list) and name != "tags"}
-    if not lists or fields.keys() & {"criterion", "requirement", "text"}:
-        return None
-    if len(lists) > 1:
-        raise InputError(f"it is unclear which list holds the items ({', '.join(lists)[:100]}). Name that one 'items'.")
-    return next(iter(lists.values()))
-
-
-def _shares(siblings: list[object], whole: float | None) -> list[float | None]:
-    """A group's weight, if it has one, is shared among its members in proportion to theirs."""
-    if whole is None:
-        return [None] * len(siblings)
-    weights = [_weight(_fields(node), 1) for node in siblings]
-    if total := sum(weight for weight in weights if weight > 0):
-        return [whole * weight / total for weight in weights]
-    return [abs(whole) * weight / (-sum(weights) or 1) for weight in weights]
-
-
-def _is_autorubric(fields: Mapping[str, object]) -> bool:
-    return "requirement" in fields and not fields.keys() & {"id", "criterion", "points"}
-
-
-def _item(leaf: _Leaf, default_id: str, default_weight: float) -> Item:
-    fields = leaf.fields
-    id_ = text_of(fields, _ID) or default_id
-    criterion, detail = text_of(fields, CRITERION), text_of(fields, _DETAIL)
-    if not criterion:
-        found = ", ".join(fields)[:100]
-        raise InputError(f"item {id_} has no text under 'criterion'. Its fields: {found}.")
-    levels = [name for name, text in fields.items() if _LEVEL.match(name) and text and "example" not in name]
-    if isinstance(fields.get("options"), list) or len(levels) > 1:
-        raise InputError(f"item {id_} has options or levels. Write each as an item that is met or unmet.")
+def item_of(fields: Fields, id: str, weight: float | None, category: str | None, notes: list[str]) -> Item:
+    """`id` and `category` count if it has none of its own. `weight`, if given, counts in place of its own."""
+    id = text_of(fields, names.ID) or id
     try:
-        weight = _weight(fields, default_weight)
+        drafts = _drafts(fields, notes)
+        settings = _settings(fields, notes) if not fields.keys().isdisjoint(names.SETTINGS) else {}
+        criterion = _criterion(fields, has_levels=bool(drafts), check=settings.get("check"))
+        if criterion:
+            tags = settings.pop("tags", ())
+            return Item(
+                id=id,
+                criterion=tidy(criterion),
+                weight=weight_of(fields, 1) if weight is None else weight,
+                category=tidy(_category(fields, tags) or category or "") or None,
+                tags=tags,
+                applies_if=text_of(fields, ("appliesif",)) or condition(drafts),
+                guidance=_guidance(fields),
+                levels=scale(drafts, notes) if drafts else (),
+                **settings,
+            )
     except InputError as error:
-        raise InputError(f"item {id_}: {error}") from None
-    given = {
-        name: fields.get(column_name(name)) for name in ("scope", "needs", "check", "applies_if", "guidance", "levels")
-    }
-    try:
-        return Item(
-            id=id_,
-            criterion=tidy(criterion if detail in (None, criterion) else f"{criterion}: {detail}"),
-            weight=weight if leaf.share is None else leaf.share,
-            category=tidy(_category(fields) or leaf.category or "") or None,
-            **{name: value for name, value in given.items() if value and value != criterion},  # type: ignore[arg-type]
-        )
+        raise InputError(f"item {id}: {error}") from None
     except ValidationError as error:
-        raise InputError(f"item {id_}, {first_fault(error)}.") from None
+        raise InputError(f"item {id}: {str(first_fault(error)).replace('counts.', '')}.") from None
+    raise InputError(f"item {id} has no text under 'criterion'. Its fields: {', '.join(fields)[:100]}.")
 
 
-def _category(fields: Mapping[str, object]) -> str | None:
-    for name in (*CATEGORY, "tags"):
-        found = fields.get(name)
-        if isinstance(found, list) and found and all(isinstance(tag, str) for tag in found):
-            axes = (tag for tag in found if str(tag).startswith("axis:"))  # HealthBench
-            return str(next(axes, found[0])).removeprefix("axis:")
-    return text_of(fields, CATEGORY)
+def _criterion(fields: Fields, *, has_levels: bool, check: object) -> str | None:
+    criterion, detail = text_of(fields, names.CRITERION), text_of(fields, names.DETAIL)
+    if has_levels and criterion in (None, detail):  # The levels say what is asked, so a name is enough.
+        criterion = text_of(fields, names.TITLE) or criterion or text_of(fields, names.CATEGORY + names.ID)
+    if check and not criterion:
+        return text_of(fields, names.TITLE) or json.dumps(check, ensure_ascii=False, default=str)
+    return criterion if not criterion or detail in (None, criterion) else f"{criterion}: {detail}"
 
 
-def _weight(fields: Mapping[str, object], default: float) -> float:
-    return parse_weight(written) if (written := _written_weight(fields)) else default
+def _drafts(fields: Fields, notes: list[str]) -> list[Draft]:
+    name = next((name for name in names.LEVELS if fields.get(name)), None)
+    if name is None:
+        return []
+    drafts = written_levels(fields[name])
+    if len(drafts) == 1 and name not in ("levels", "options"):  # such as `scale: binary`
+        notes.append(f"The {name} {quoted(fields[name])} was not read as levels.")
+        return []
+    return drafts
 
 
-def _written_weight(fields: Mapping[str, object]) -> str:
-    names = (*_WEIGHT, *(name for name in fields if _is_like_a_weight(name, fields[name])), *_WEIGHT_OR_GRADE)
-    found = next((fields[name] for name in names if fields.get(name) is not None), "")
+def _settings(fields: Fields, notes: list[str]) -> dict[str, Any]:
+    """In a table's cell, a list is words between commas, and a check is JSON or YAML."""
+    settings: dict[str, Any] = {
+        "tags": tuple(tag for tag in _words(fields.get("tags")) if tag not in ("true", "false"))
+    }
+    if scope := fields.get("scope"):
+        settings["scope"] = str(scope).strip().lower()
+    if fields.get("needs") not in (None, ""):
+        settings["needs"] = [need.lower() for need in _words(fields["needs"]) if need.lower() not in ("none", "text")]
+    check = fields.get("check")
+    if isinstance(check, str) and " ".join(check.split()) == text_of(fields, names.CRITERION):
+        return settings
+    if isinstance(check, str) and re.match(r"\s*(\{|\w+:)", check):
+        check = yaml_data(check, notes)
+    if isinstance(check, list):
+        check = _joined(check)
+    if isinstance(check, dict) or check == "json":
+        settings["check"] = check
+    elif check:
+        notes.append(f'The check {quoted(check)} was not read. Write one as in {{"contains": "text"}}.')
+    return settings
+
+
+def _joined(checks: list[object]) -> dict[str, object]:
+    parts = [part for check in checks if isinstance(check, dict) for part in check.items()]
+    if len(dict(parts)) < max(len(parts), len(checks)):
+        raise InputError('write its checks as one, as in {"contains": ["a", "b"], "words": {"max": 100}}.')
+    return dict(parts)
+
+
+def _words(value: object) -> list[str]:
+    parts = value if isinstance(value, list | tuple) else re.split(r"[,;|]", str(value or "").strip("[]"))
+    return [word for part in parts if (word := tidy(str(part)).strip("'\""))]
+
+
+def _guidance(fields: Fields) -> str | None:
+    written = next((fields[name] for name in names.GUIDANCE if fields.get(name)), None)
+    if written is None:
+        return None
+    parts = written if isinstance(written, list) else [written]
+    return "\n".join(part.strip() if isinstance(part, str) else json.dumps(part, default=str) for part in parts)
+
+
+def _category(fields: Fields, tags: tuple[str, ...]) -> str | None:
+    for name in names.CATEGORY:
+        if isinstance(found := fields.get(name), list) and found:
+            return str(found[0])
+    axes = (tag.removeprefix("axis:") for tag in tags if tag.startswith("axis:"))  # HealthBench
+    return text_of(fields, names.CATEGORY) or next(axes, None)
+
+
+def weight_of(fields: Fields, default: float) -> float:
+    return parse_weight(written) if (written := written_weight(fields)) else default
+
+
+def written_weight(fields: Fields) -> str:
+    found = fields[name] if (name := _weight_name(fields)) else ""
     return type(found).__name__ if isinstance(found, list | dict) else str(found).strip()
 
 
-def _is_like_a_weight(name: str, value: object) -> bool:
-    """Such as `Weighting`, but not `Key points` or `Weight rationale`, which hold prose."""
-    return bool(_LIKE_A_WEIGHT.match(name)) and isinstance(value, str | int | float) and len(str(value).split()) < 3
+def _weight_name(fields: Fields) -> str | None:
+    """Also such as `Weighting`, but not `Key points` or `Weight rationale`, which hold prose."""
+    others = (name for name in fields if name not in names.KNOWN and names.LIKE_A_WEIGHT.match(name))
+    for name in chain(names.WEIGHT, (name for name in others if _is_brief(fields[name])), names.WEIGHT_OR_GRADE):
+        if fields.get(name) not in (None, ""):
+            return name
+    return None
 
 
-def text_of(fields: Mapping[str, object], names: tuple[str, ...]) -> str | None:
-    """The first of these fields that is a word or a number; None if that is empty."""
-    values = (value for name in names if isinstance(value := fields.get(name), str | int | float))
-    return " ".join(str(next(values, "")).split()) or None
+def _is_brief(value: object) -> bool:
+    return isinstance(value, str | int | float) and len(str(value).split()) < 3
+
+
+def unread_fields(fields: Fields, item: Item, *, is_weighted: bool) -> list[str]:
+    """Notes on fields that were ignored, though their author may have meant them to count."""
+    notes, taken = [], _weight_name(fields)
+    for name, value in fields.items():
+        word = str(value).lower() if _is_brief(value) else None
+        if name == taken or value is None or word in ("", "false"):
+            continue
+        if item.weight > 0 and (word in _PENALTY or (name in _PENALTY and word == "true")):
+            notes.append(f"{name}: {value} does not make an item a penalty. Give it a negative weight.")
+        elif name in names.WEIGHT or name in names.WEIGHT_OR_GRADE:
+            notes.append(f"The weights were taken from {taken!r}, so {name!r} was not read.")
+        elif name in names.KNOWN:
+            continue
+        elif meant := _meant(name):
+            notes.append(f"The field {quoted(name)} was not read. Is it meant to be {meant!r}?")
+        elif not is_weighted and (is_figure(value) or (word and _LIKE_A_WEIGHT.match(name))):
+            notes.append(f"The field {quoted(name)} was not read. If it holds the weights, name it 'weight'.")
+    return notes
+
+
+@lru_cache(maxsize=1024)
+def _meant(name: str) -> str | None:
+    close = get_close_matches(name, _MISSPELT, n=1, cutoff=0.8) if name != "level" else []
+    return close[0].replace("appliesif", "applies_if") if close else None

@@ -1,37 +1,64 @@
-"""From a rubric file, of whichever type, to plain lists and dicts."""
+"""Reading a rubric from a file of any type, or from memory."""
 
+import ast
 import json
 import re
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from switch_tasks import InputError
-from switch_tasks.toolkit.tables import column_name, read_table, table_rows
+from switch_tasks.toolkit.tables import read_table, split_table
 from switch_tasks.toolkit.text import read_text
 
 from ..documents import UnreadableError, libreoffice, read_document
 from ..documents.source import Source
-from .checklists import Lines, checklist_items, tables
-from .fields import CRITERION, parsed_rubric
-from .rows import table_items
+from .checklists import checklist_items
+from .grids import grid_of
+from .levels import title_of_scale
+from .markup import is_json, json_data, json_lines, yaml_data
+from .names import CRITERION, OVERALL, quoted
+from .rows import grid_items, row_items, table_items
 from .scoring import Rubric
+from .trees import parsed_rubric
 
 MAX_BYTES = 20_000_000
+_YAML = re.compile(r"^[- ]*(criterion|requirement|levels|items|rubric):", re.MULTILINE)
+
+
+def is_named_as_rubric(path: Path) -> bool:
+    has_the_word = re.search(r"rubric|criteria|checklist|(?<![a-z])grid(?![a-z])", path.stem.lower())
+    return bool(has_the_word) and path.is_file() and path.suffix.lower() in _PARSERS
 
 
 def read_rubric(path: Path | str) -> Rubric:
-    """Raises `InputError`, which names the file, the item and the mend."""
-    path = Path(path)
+    """Raises `InputError`, which names the file, the item and the remedy."""
+    path, notes = Path(path), list[str]()
     parse = _PARSERS.get(path.suffix.lower())
-    try:
+    with _naming(str(path)):
         if parse is None:
             raise InputError(f"a rubric's name ends in one of {' '.join(_PARSERS)}.")
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB.")
+        _check_size(path.stat().st_size)
         if not path.read_bytes().strip():
             raise InputError("it is empty.")
-        return parsed_rubric(parse(path), may_be_autorubric=parse in (_json, _yaml))
+        return parsed_rubric(parse(path, notes), notes, may_be_autorubric=parse in (_json, _yaml))
+
+
+def rubric_from(value: object, where: str) -> Rubric:
+    """A rubric held in memory: items, a tree, or text of any kind. `where` starts each error's message."""
+    if isinstance(value, Rubric):
+        return value
+    notes: list[str] = []
+    with _naming(where):
+        return parsed_rubric(_text(value, notes) if isinstance(value, str) else value, notes, may_be_autorubric=True)
+
+
+@contextmanager
+def _naming(where: str) -> Iterator[None]:
+    try:
+        yield
+        return
     except InputError as error:
         message = str(error)
     except json.JSONDecodeError as error:
@@ -42,104 +69,92 @@ def read_rubric(path: Path | str) -> Rubric:
         message = f"{error.strerror}."
     except (UnreadableError, ValueError) as error:
         message = f"{error}."
-    raise InputError(message if str(path) in message else f"{path}: {message}")
+    raise InputError(message if message.startswith((where, f"Cannot read {where}")) else f"{where}: {message}")
 
 
-def rubric_from(value: object, where: str) -> Rubric:
-    """A rubric held in memory: items, a tree, JSON text or a checklist. `where` starts each error's message."""
-    if isinstance(value, Rubric):
-        return value
-    try:
-        if isinstance(value, str):
-            is_json = re.match(r'\s*(\{|\[\s*[{"])', value)
-            value = json.loads(value, parse_float=str) if is_json else list(checklist_items(value)) or [value]
-        return parsed_rubric(value, may_be_autorubric=True)
-    except (InputError, ValueError) as error:
-        raise InputError(f"{where}: {error}") from None
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB.")
 
 
-def _json(path: Path) -> object:
-    # Numbers stay as typed, since 1.10 is not the id 1.1.
-    return json.loads(read_text(path), parse_float=str, strict=False)
+def _text(text: str, notes: list[str]) -> object:
+    """A cell of a dataset. With no marks of a list, each line is an item, unless it is a wrapped sentence."""
+    _check_size(len(text))
+    if re.match(r"\s*(\[\s*)?\{?\s*'", text):  # a list or a dict, as pandas writes it into CSV
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError):
+            if isinstance(value := ast.literal_eval(text.strip()), list | dict):
+                return value
+    if is_json(text):
+        return json_data(text)
+    if _YAML.search(text):
+        return yaml_data(text, notes)
+    found: list[str] = []
+    if items := checklist_items(text, found):
+        notes += found
+        return items
+    return [line for line in re.split(r"\n(?!\s*[a-z])", text) if line.strip()]
 
 
-def _json_lines(path: Path) -> object:
-    lines = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        try:
-            lines += [json.loads(line, parse_float=str)] if line.strip() else []
-        except json.JSONDecodeError as error:
-            error.lineno = number
-            raise
-    if sum(isinstance(line, dict) and "rubrics" in line for line in lines) > 1:
-        raise InputError("it holds the rubrics of several tasks. Give each case its own line.")
-    return lines[0] if len(lines) == 1 else lines
+def _json(path: Path, notes: list[str]) -> object:
+    return json_data(read_text(path))
 
 
-def _yaml(path: Path) -> object:
-    import yaml
-
-    class AsTyped(yaml.BaseLoader):
-        """Keeps `no` and `1.10` as text, but knows an empty value."""
-
-    AsTyped.add_implicit_resolver("null", re.compile("(~|null)$"), list("~n"))
-    AsTyped.add_constructor("null", lambda *_: None)
-    try:
-        return yaml.load(read_text(path), AsTyped)
-    except yaml.YAMLError as error:
-        raise InputError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
+def _json_lines(path: Path, notes: list[str]) -> object:
+    return json_lines(read_text(path))
 
 
-def _csv(path: Path) -> object:
-    return table_items(read_table(path, [CRITERION]))
+def _yaml(path: Path, notes: list[str]) -> object:
+    return yaml_data(read_text(path), notes)
 
 
-def _workbook(path: Path) -> object:
+def _csv(path: Path, notes: list[str]) -> object:
+    if grid := grid_of(list(enumerate(split_table(read_text(path)), 1)), OVERALL):
+        return grid_items(grid, notes)
+    return row_items(read_table(path, [CRITERION]), notes)
+
+
+def _workbook(path: Path, notes: list[str]) -> object:
     from ..documents.formats.sheets import visible_tables
 
     source = Source(path.name, path.read_bytes())
     try:
         if source.format_name != "sheets":
             source = libreoffice.convert(source, "xlsx")
-        sheets = [(name, lines) for name, lines in visible_tables(source) if _has_header(lines)]
+        sheets = dict(visible_tables(source))
     except (zipfile.BadZipFile, KeyError, SyntaxError):
         raise InputError("it is damaged. Save it again as .xlsx.") from None
-    if not sheets:
+    found = {}
+    for name, lines in sheets.items():
+        if (items := table_items(lines, title_of_scale(name), notes)) is not None:
+            found[name] = items
+        elif sum(len(cells) > 1 for _, cells in lines) > 1:
+            notes.append(f"The sheet {quoted(name)} was not read, as it has no column named criterion.")
+    if not found:
         raise InputError("no sheet has a header row. Add one with a column named criterion.")
-    return _from_tables(path, sheets)
+    return [{"category": name if len(found) > 1 else None, "items": items} for name, items in found.items()]
 
 
-def _from_tables(path: Path, named: Sequence[tuple[str | None, Lines]]) -> object:
-    """Among several tables, each one's name is a category."""
-    return [
-        table_items(table_rows(lines, [CRITERION], source=str(path)), name if len(named) > 1 else None)
-        for name, lines in named
-    ]
-
-
-def _has_header(lines: Lines) -> bool:
-    return any(column_name(cell) in CRITERION for _, cells in lines for cell in cells)
-
-
-def _checklist(path: Path, text: str | None = None) -> object:
-    text = read_text(path) if text is None else text
-    if named := [(heading, lines) for heading, lines in tables(text) if _has_header(lines)]:
-        return _from_tables(path, named)
-    if items := list(checklist_items(text)):
+def _checklist(path: Path, notes: list[str], text: str | None = None) -> object:
+    if items := checklist_items(read_text(path) if text is None else text, notes):
         return items
     raise InputError("it has no items. Start each with '- ', '1. ' or a weight such as '[+2]'.")
 
 
-def _word(path: Path) -> object:
+def _word(path: Path, notes: list[str]) -> object:
     document = read_document(path)
     if document.unreadable:
         raise UnreadableError(document.unreadable)
-    marks = {"heading": "## ", "paragraph": "", "row": "| "}
-    body = (marks[block.kind] + block.text for block in document.blocks if block.kind in marks)
-    return _checklist(path, "\n\n".join(body))
+    notes += (f"Hidden text was not read: {quoted(text)}." for text in document.hidden)
+    lines = []
+    for block in document.blocks:
+        if block.kind == "row":
+            lines += [f"| {block.text}", *(["|-|"] if block.header is None else [])]
+        elif block.kind in ("heading", "paragraph"):
+            lines += ["", f"## {block.text}" if block.kind == "heading" else block.text, ""]
+    return _checklist(path, notes, "\n".join(lines))
 
 
-_PARSERS: dict[str, Callable[[Path], object]] = {
+_PARSERS: dict[str, Callable[[Path, list[str]], object]] = {
     ".json": _json,
     ".jsonl": _json_lines,
     **dict.fromkeys((".yaml", ".yml"), _yaml),

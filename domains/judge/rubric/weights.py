@@ -3,28 +3,73 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
 
 from switch_tasks import InputError
 
 _WORDS = {"critical": 4, "major": 3, "minor": 2, "additional": 1}  # ProfBench's
-_UNIT = re.compile(r"\s*(%|pts?\.?|points?|marks?)$")
+_UNIT = re.compile(r"^[_\s]*/|^[x×]|\s*(%|pts?\.?|points?|marks?|[x×])$")
 _NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
-_FIGURE = r"[-+−–]?\s?\d+(?:[.,]\d+)?"
-_POINTS = r"\s*(?:pts?\.?|points?|marks?)"
-_IN_BRACKETS = rf"\[({_FIGURE})(?:{_POINTS})?\](?!\()|\(({_FIGURE}){_POINTS}\)|\(([-+−]\d+)\)"
-_LEADING = re.compile(rf"(\*\*)?(?:{_IN_BRACKETS}|({_FIGURE}){_POINTS}(?=\**:)):?(?(1)\*\*):?", re.IGNORECASE)
-_TRAILING = re.compile(
-    rf"(\*{{1,2}})?(?:[(\[](?:({_FIGURE}){_POINTS}|(?:weight|points):?\s*({_FIGURE})|([-+−]\d+(?:\.\d+)?))[)\]]"
-    rf"|(?::|\s[-–]\s|\s?—)\s?\**({_FIGURE}){_POINTS}\**|\b(?:weight|points):\**\s?({_FIGURE}))(?(1)\**)\.?$",
-    re.IGNORECASE,
+_DIGITS = r"\d{1,12}(?:[.,]\d{1,12})?"
+_FIGURE = rf"(?:[-+−–] ?)?{_DIGITS}"
+_POINTS = r" ?(?:pts?\b\.?|points?\b|marks?\b)"
+_TAKEN = r"(?:penalty|deduct(?:ion)?|subtract|minus|loses?)"
+_AMOUNT = (
+    rf"(?:(?:worth|up to|max(?:imum|\.)?|total|out of):? |0 ?[-–] ?|_*/)?{_FIGURE}{_POINTS}"
+    rf"(?: (?:max|total|possible|each|bonus|{_TAKEN}|off))?"
+    rf"|(?:weight|points|marks|bonus|{_TAKEN})(?: of)?[ :=]{{0,3}}{_FIGURE}(?:{_POINTS}| ?%)?"
 )
-_BARE = re.compile(r"(\s)[(\[](\d{1,3}(?:\.\d+)?%?)[)\]]\.?$")
+_SIGNED = rf"[-+−–]{_DIGITS}|[x×] ?{_DIGITS}|{_DIGITS}×"
+_STATED = rf"[(\[](?:{_AMOUNT})[)\]](?!\()"
+_BRACKETED = rf"(?:{_STATED}|[(\[](?:{_SIGNED})[)\]](?!\())"
+_BARE = r"[(\[]\d{1,3}(?:\.\d+)? ?%?[)\]]"
+_DASH = r"(?: [-–] | ?— ?)"
+_TITLE = r"(?P<title>[^:()\[\]]{1,80}?)"
+_THEN = rf"(?::|\.(?= )|{_DASH})"
+
+Place = Literal["first", "after a title", "last"]
 
 
+def _patterns(first: str, middle: str, last: str) -> dict[Place, re.Pattern[str]]:
+    sources: dict[Place, str] = {
+        "first": rf"^(?P<weight>{first}){_THEN}?",
+        "after a title": rf"^{_TITLE}:? ?(?P<weight>{middle})(?= ?\S)",
+        "last": rf"(?P<weight>{last})[.:]?$",
+    }
+    return {place: re.compile(source, re.IGNORECASE) for place, source in sources.items()}
+
+
+_IN_A_LIST = _patterns(
+    first=rf"{_BRACKETED}|\[{_FIGURE}\](?!\()|(?:{_AMOUNT}|\+{_DIGITS})(?={_THEN})|{_TAKEN} {_FIGURE}{_POINTS}",
+    middle=rf"{_BRACKETED}(?:{_THEN}|(?= (?-i:[A-Z])))|(?:{_DASH}|, )(?:{_AMOUNT}){_THEN}",
+    last=rf"{_BRACKETED}|(?::|{_DASH}) ?(?:{_AMOUNT})|\b(?:weight|points): ?{_FIGURE}(?: ?%)?",
+)
+_IF_ALL_HAVE_ONE = _patterns(first=_BARE, middle=rf"{_BARE}{_THEN}", last=rf" {_BARE}|(?::|{_DASH}) ?{_DIGITS} ?%")
+_IN_A_FIELD = _patterns(first=rf"{_STATED}|\[[-+−]{_DIGITS}\](?!\()", middle=rf"{_STATED}{_THEN}", last=_STATED)
+_LIKE_ONE = re.compile(
+    rf"{_FIGURE}{_POINTS}|\bweight\W{{1,3}}\d[\d.,]*|[(\[][-+−]{_DIGITS}[)\]]|{_BARE}(?=:|\.?$)", re.I
+)
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=[^\s*])([^*]{1,500}?)(?<=\S)\1(?!\*)")
+
+
+@dataclass(frozen=True)
+class Weighed:
+    """A line of text, and apart from it the weight that it had."""
+
+    text: str
+    weight: str | None = None
+    place: Place | None = None
+    each: bool = False
+    """Whether the weight is for each item below the line, and not for them all."""
+
+
+@lru_cache(maxsize=1024)
 def parse_weight(written: str) -> float:
-    """`2`, `+2`, `2,5`, `10%`, `3 pts`, `Major`, or a penalty: `-2`, `(2)`, `2-`."""
+    """`2`, `+2`, `2,5`, `10%`, `3 pts`, `x2`, `Major`, or a penalty: `-2`, `(2)`, `2-`."""
     text = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", written).strip().lower())
     if text in _WORDS:
         return _WORDS[text]
@@ -39,23 +84,60 @@ def parse_weight(written: str) -> float:
     return float(text.replace(",", "."))
 
 
-def starts_with_weight(line: str) -> bool:
-    return _LEADING.match(line) is not None
+def is_figure(value: object) -> bool:
+    return isinstance(value, str | int | float) and re.fullmatch(rf"{_FIGURE} ?%?", str(value)) is not None
 
 
-def split_weights(lines: Sequence[str]) -> list[tuple[str, str | None]]:
-    """Each line of a checklist, and apart from it its weight as written.
+def without_emphasis(text: str) -> str:
+    return _EMPHASIS.sub(r"\2", text)
 
-    A bare `(2)` or `(10%)` at the end may be part of the sentence, so it counts only if every line has a weight.
-    """
-    found = [_LEADING.match(line) or _TRAILING.search(line) for line in lines]
-    with_bare = [match or _BARE.search(line) for line, match in zip(lines, found, strict=True)]
-    if len(lines) > 1 and all(with_bare):
-        found = with_bare
-    return [
-        ((line[: m.start()] + line[m.end() :]).strip(), next(filter(None, m.groups()[1:]))) if m else (line, None)
-        for line, m in zip(lines, found, strict=True)
-    ]
+
+@lru_cache(maxsize=256)
+def weighed_line(line: str, *, bare: bool = False) -> Weighed:
+    """A checklist's line. With `bare`, a mere `(2)` or `(10%)` counts too."""
+    weighed = _weighed(line, _IN_A_LIST)
+    return _weighed(line, _IF_ALL_HAVE_ONE) if bare and not weighed.weight else weighed
+
+
+def weighed_field(criterion: str) -> Weighed:
+    """A criterion that has a field to itself is kept whole, unless it plainly states its weight."""
+    if "(" not in criterion and "[" not in criterion:
+        return Weighed(criterion)
+    weighed = _weighed(criterion, _IN_A_FIELD)
+    return weighed if weighed.text else Weighed(criterion)
+
+
+def like_a_weight(text: str) -> str | None:
+    return found[0] if (found := _LIKE_ONE.search(text)) else None
+
+
+def _weighed(line: str, patterns: dict[Place, re.Pattern[str]]) -> Weighed:
+    if not re.search(r"\d", line):
+        return Weighed(line)
+    plain = without_emphasis(line)
+    for place, pattern in patterns.items():
+        if found := pattern.search(plain):
+            before, after = plain[: found.start("weight")].strip(), plain[found.end() :].strip()
+            leads_on = place == "after a title" or (place == "last" and plain.endswith(":"))
+            text = f"{before.rstrip(': ')}: {after}" if leads_on else before + after
+            return Weighed(text.strip(), _figure(found["weight"]), place, "each" in found["weight"].lower())
+    return Weighed(line)
+
+
+def _figure(written: str) -> str:
+    """As `parse_weight` takes it."""
+    written = re.sub(rf"^{_DASH}|(?<![\d.,])0 ?[-–] ?(?=\d)", "", written.lower())
+    figure: str = re.findall(rf"{_FIGURE}(?: ?%)?", written)[0]
+    if re.search(rf"{_TAKEN}|off", written):
+        return "-" + figure.lstrip("-+−– ")
+    return f"x{figure}" if re.search(r"(?<![a-z])x|×", written) else figure
+
+
+def shares(weights: Sequence[float], whole: float) -> list[float]:
+    """A group's weight, shared among its members in proportion to theirs."""
+    if total := sum(weight for weight in weights if weight > 0):
+        return [whole * weight / total for weight in weights]
+    return [abs(whole) * weight / (-sum(weights) or 1) for weight in weights]
 
 
 def check_one_notation(written: Sequence[str]) -> None:

@@ -10,16 +10,6 @@ from switch_domains.judge.rubric import Item, Rubric, read_rubric
 from switch_tasks import InputError
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(suffix, content):
-        text = content if isinstance(content, str | bytes) else json.dumps(content)
-        (path := tmp_path / f"rubric.{suffix}").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_rubric(path)
-
-    return read
-
-
 def listed(rubric):
     return [(item.id, item.criterion, item.weight, item.category) for item in rubric.items]
 
@@ -193,7 +183,6 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
         ("json", '[{"text": "A", "weight": NaN}]', "not a number"),
         ("json", [{"text": "A", "weight": [2]}], "not a number"),
         ("json", [{"text": "A", "weight": 0}], "every weight is 0"),
-        ("json", [{"requirement": "A", "options": [{"label": "x"}]}], "has options"),
         ("json", "[" * 100_000, "nested too deeply"),
         ("yaml", ALIAS_BOMB, "limit of 10,000 items"),
         ("yaml", "- a: [", "not valid YAML"),
@@ -204,7 +193,6 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
         ("csv", "criterion,weight\nA,high", "'high' is not a number"),
         ("csv", "criterion,weight\nFacts,\nA,2", "line 2 holds only 'Facts'"),
         ("csv", "criterion,weight\nA,50%\nB,0.5", "among percentages"),
-        ("csv", "Criteria,Excellent (4),Poor (1)\nThesis,Clear,None", "has options or levels"),
         ("json", {"description": "D", "a": ["A"], "b": ["B"]}, "unclear which list"),
         ("jsonl", '{"text": "A"}\n{"text": "B",}', "line 2 is not valid JSON"),
         ("md", "- It has:\n- A", "leads in to nothing"),
@@ -212,7 +200,7 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
         ("xlsx", "not a workbook", "damaged"),
         ("pdf", "x", "ends in one of"),
     ],
-    ids=range(26),
+    ids=range(24),
 )
 def test_a_bad_rubric_names_the_file_and_the_fault(read, suffix, content, message):
     with pytest.raises(InputError, match=f"rubric.{suffix}.*{message}"):
