@@ -34,7 +34,7 @@ def read_case(folder: Path, rubric: Rubric | None = None) -> Materials:
         task if isinstance(task, str) else turns_in(task),
         answer=_read(answer),
         reference=_read(_own_or_shared(folder, REFERENCE)),
-        sources=partial(_read, sources) if sources else tuple,
+        sources=partial(_read, sources) if sources else None,
     )
     return with_transcript(materials, _files(answer))
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,8 +43,8 @@ class InputOptions(BaseModel):
 class JudgeInputs(Domain[Any, Any]):
     case_files = ("task.md", "request.md", "rubric.*", "answer")
 
-    def case_of(self, materials: "Materials") -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def case_of(self, materials: "Materials") -> Any: ...
 
     @classmethod
     def is_shared(cls, folder: Path) -> bool:

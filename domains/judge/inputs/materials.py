@@ -24,5 +24,5 @@ class Materials:
     """An answer given as turns. They are not among the documents."""
     reference: Sequence[Document] = ()
     """A model answer."""
-    sources: Callable[[], Sequence[Document]] = tuple
+    sources: Callable[[], Sequence[Document]] | None = None
     """Reads the task's own documents, if it has any. Few items need them."""

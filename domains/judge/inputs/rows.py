@@ -72,7 +72,7 @@ def read_row(row: Mapping[str, Any], where: str, rubric: Rubric | None = None) -
         answer=[*answer, *_documents(paths.get("answer", ()))],
         transcript=transcript,
         reference=[*reference, *_documents(paths.get("reference", ()))],
-        sources=partial(_documents, paths["documents"]) if "documents" in paths else tuple,
+        sources=partial(_documents, paths["documents"]) if "documents" in paths else None,
     )
     return with_transcript(materials, [local_copy(file) for _, file in _files(paths.get("answer", ()))])
 
