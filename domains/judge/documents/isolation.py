@@ -5,6 +5,7 @@ They are started on first need and kept. `multiprocessing` is not used: it would
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -20,6 +21,7 @@ from .faults import blaming
 from .source import Source
 
 _NAME = "The process that reads files"
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # parsers make very many, and few cycles
 # The packages above this one are entered without their own imports, which a reader does not need.
 _PROGRAM = """
 import sys, types
@@ -107,6 +109,7 @@ def close_readers() -> None:
 def serve() -> None:
     """A reader's life. It ends when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints is no reply
     source = None

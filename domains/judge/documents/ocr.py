@@ -44,7 +44,7 @@ def read(data: bytes, picture: Picture) -> list[Block]:
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     command = ["tesseract", "stdin", "stdout", "-l", wanted, "--psm", "1", "tsv"]
     table = programs.run("Tesseract", command, images.encoded(image, "PNG", compress_level=1))
-    return layout.page_blocks(list(_lines(_words(table.decode()))), picture.page, headings=False)
+    return layout.mend_hyphens(layout.Pages(headings=False).blocks(list(_lines(_words(table.decode()))), picture.page))
 
 
 def add_text(contents: Contents, read_picture: Callable[[Picture], list[Block]]) -> None:
@@ -108,7 +108,7 @@ def _lines(words: Iterator[_Word]) -> Iterator[layout.Line]:
         for start, end in zip([0, *cuts], [*cuts, len(line)], strict=True):
             text = " ".join(word.text for word in line[start:end])
             paragraph = hash(line[0].line[:2])
-            yield (boxes[start][0], top, boxes[end - 1][2], bottom, text, 0, False, paragraph)
+            yield layout.Line(boxes[start][0], top, boxes[end - 1][2], bottom, text, 0, False, paragraph)
 
 
 def _is_text(line: list[_Word]) -> bool:

@@ -9,8 +9,9 @@ from .maths import term
 
 Level = Literal["baseline", "superscript", "subscript"]
 
-SMALLEST_POINTS = 2.5  # no one reads smaller type
+SMALLEST_POINTS = 2.1  # no one reads smaller type
 
+_START = "[struck out: "
 _STRUCK_OUT = re.compile(r"\[struck out: (?:[^\[\]]|\[[^\[\]]*\])*\]")
 _ORDINAL_ENDING = re.compile(r"st|nd|rd|th|[eè](?:re?|me)?|[oa]", re.IGNORECASE)
 _WHITE = re.compile(r"(\w\w)?(f[a-f]){3}", re.IGNORECASE)
@@ -36,9 +37,15 @@ def joined(spans: Iterable[Span]) -> str:
 def struck_out(text: str) -> str:
     """Text with a line through it still shows, but no longer asserts anything."""
     text = text.strip()
-    if _STRUCK_OUT.fullmatch(f"[struck out: {text}]") is None:  # a stray bracket would end the mark early
+    if _STRUCK_OUT.fullmatch(f"{_START}{text}]") is None:  # a stray bracket would end the mark early
         text = text.replace("[", "(").replace("]", ")")
-    return f"[struck out: {text}]" if text else ""
+    return f"{_START}{text}]" if text else ""
+
+
+def struck_on(line: str, following: str) -> str | None:
+    """If the strike that ends one line goes on in the next, that line without the start of its mark."""
+    ends_struck = line.endswith("]") and line.rfind(_START) >= line.rfind("[") >= 0
+    return following.removeprefix(_START) if following.startswith(_START) and (ends_struck or "[" not in line) else None
 
 
 def without_struck_out(text: str) -> str:

@@ -11,6 +11,7 @@ import pymupdf
 from .. import layout, limits
 from ..contents import Contents, Gap, Picture, UnreadableError
 from ..source import Source, too_large
+from .pdf_text import PageText
 
 pymupdf.TOOLS.mupdf_display_errors(False)  # it would print them to standard output
 
@@ -28,9 +29,10 @@ def read(source: Source) -> Contents:
             raise UnreadableError(f"it has no pages, or more than the limit of {limits.PAGES:,}")
         contents = Contents(page_count=document.page_count)
         seen: set[object] = set()
+        pages = layout.Pages()
         for index in range(document.page_count):
             try:
-                _read_page(document[index], index + 1, contents, seen)
+                _read_page(document[index], index + 1, contents, pages, seen)
             except pymupdf.mupdf.FzErrorSystem as error:
                 raise MemoryError from error
             except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
@@ -39,6 +41,7 @@ def read(source: Source) -> Contents:
             contents.gaps.append(Gap("the end of the file", "it is missing"))
         for index in range(document.embfile_count()):
             contents.attachments.append((document.embfile_info(index)["filename"], f"file {index}"))
+    contents.blocks = layout.mend_hyphens(contents.blocks)
     layout.mark_margins(contents.blocks, contents.page_count or 0)
     return contents
 
@@ -79,9 +82,11 @@ def _opened(source: Source) -> Iterator[Any]:
         pymupdf.TOOLS.reset_mupdf_warnings()  # they pile up in memory
 
 
-def _read_page(page: Any, number: int, contents: Contents, seen: set[object]) -> None:
-    lines = _lines(page)
-    blocks = layout.page_blocks(lines, number)
+def _read_page(page: Any, number: int, contents: Contents, pages: layout.Pages, seen: set[object]) -> None:
+    shown = PageText(page)
+    lines = shown.lines
+    blocks = pages.blocks(lines, number, shown.rules)
+    contents.hide(" ".join(shown.hidden))
     text = " ".join(block.text for block in blocks)
     boxes = _picture_boxes(page)
     if _is_scan(page, text, lines, boxes):
@@ -101,33 +106,8 @@ def _read_page(page: Any, number: int, contents: Contents, seen: set[object]) ->
                 contents.gaps.append(Gap(contents.pictures[-1].label, reason, number))
     for note in _notes(page, text):
         contents.add(note, number, "note")
-
-
-def _lines(page: Any) -> list[layout.Line]:
-    lines: dict[object, layout.Line] = {}
-    blocks = page.get_textpage(flags=pymupdf.TEXTFLAGS_TEXT).extractDICT()["blocks"]
-    for number, block in enumerate(blocks):
-        for line in block.get("lines", ()):
-            spans = line["spans"]
-            text = (spans[0]["text"] if len(spans) == 1 else _joined(spans)).strip()
-            if not text or (len(text) == 1 and text < " "):  # a tick's font may map to a control code
-                continue
-            box: layout.Box = line["bbox"]
-            if line["dir"][0] < 0.7:
-                box = layout.upright(box, *line["dir"])
-            bold = spans[0]["flags"] & spans[-1]["flags"] & pymupdf.TEXT_FONT_BOLD > 0
-            # Bold type and shadows are sometimes faked by printing a line twice.
-            lines[text, box[0] // 3, box[1] // 3] = (*box, text, spans[0]["size"], bold, number)
-    return list(lines.values())
-
-
-def _joined(spans: list[dict[str, Any]]) -> str:
-    """A raised digit after a figure is kept apart from it: 10² is not 102."""
-    text = ""
-    for span in spans:
-        raised = span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT and span["text"][:1].isdigit()
-        text += "^" + span["text"] if raised and text[-1:].isdigit() else span["text"]
-    return text
+    for address in dict.fromkeys(link["uri"] for link in page.get_links() if "uri" in link) if page.first_link else ():
+        contents.add_link(address, text, number)
 
 
 def _picture_boxes(page: Any) -> dict[layout.Box, object]:
@@ -152,7 +132,7 @@ def _is_scan(page: Any, text: str, lines: list[layout.Line], pictures: Iterable[
     if sum(_covers(box, page) for box in pictures) < 0.6:
         return False
     height = page.rect.height
-    return sum(len(line[4]) for line in lines if 0.1 * height < abs(line[1]) < 0.88 * height) < _SCAN_TEXT
+    return sum(len(line.text) for line in lines if 0.1 * height < abs(line.top) < 0.88 * height) < _SCAN_TEXT
 
 
 def _notes(page: Any, text: str) -> Iterator[str]:

@@ -1,4 +1,6 @@
 import io
+import itertools
+import random
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -34,11 +36,123 @@ def test_headings_paragraphs_and_pages(read):
     assert (document.page_count, document.gaps) == (3, [])
 
 
-@pytest.mark.parametrize("cells", [CELLS, sorted(CELLS)], ids=["stored by row", "stored by column"])
-def test_a_table_reads_by_row_and_each_row_knows_the_header(read, cells):
-    document = read("a.pdf", pdf(cells))
-    assert texts(document, "row") == [" | ".join(row) for row in TABLE]
-    assert [block.header for block in document.blocks] == [None] + ["Region | Town | Staff"] * 3
+LEDGER = [
+    ("", "Item", "Paid out", "Paid in", "Balance"),
+    ("2 May", "Rent for the", "900.00", "", "1,100.00"),
+    ("3 May", "Refund", "", "250.00", "1,350.00"),
+    ("", "Power", "80.00", "", ""),
+    ("5 May", "", "", "7.50", "1,277.50"),
+]
+ORDERS = {
+    "by row": lambda cells: cells,
+    "by column": sorted,
+    "backwards": lambda cells: sorted(cells, key=lambda cell: (cell[1], -cell[0])),
+    "upwards": lambda cells: sorted(cells, key=lambda cell: (-cell[1], cell[0])),
+    "shuffled": lambda cells: random.Random(0).sample(cells, len(cells)),
+}
+
+
+def ledger(rows, top=100):
+    """Figures are set on the right of wide columns, clear of their headers on the left."""
+    cells = [(72 + 90 * c, top + 30 * r, text) for r, row in enumerate(rows) for c, text in enumerate(row) if text]
+    return [(x + 84 - pymupdf.get_text_length(text) if "." in text else x, y, text) for x, y, text in cells]
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("is_ruled", [False, True])
+def test_a_table_keeps_its_columns_and_each_row_knows_the_header(read, order, is_ruled):
+    cells = ledger(LEDGER)
+    cells.insert(6, (162, 142, "old mill"))
+    document = pymupdf.open(stream=pdf(ORDERS[order](cells)))
+    for row, column in itertools.product(range(5), repeat=2) if is_ruled else ():
+        document[0].draw_rect((70 + 90 * column, 87 + 30 * row, 160 + 90 * column, 117 + 30 * row))
+    blocks = read("a.pdf", document.tobytes()).blocks
+    expected = [" | ".join(row).replace("the", "the old mill").rstrip(" |").strip() for row in LEDGER]
+    assert [(block.text, block.header) for block in blocks] == [
+        (row, expected[0] if number else None) for number, row in enumerate(expected)
+    ]
+
+
+def test_a_table_goes_on_under_its_header_on_the_next_page(read):
+    last = read("a.pdf", pdf(ledger(LEDGER, top=600), ledger([LEDGER[2], LEDGER[2]]))).blocks[-1]
+    assert (last.page, last.cells, last.header) == (2, LEDGER[2], "| Item | Paid out | Paid in | Balance")
+
+
+def test_a_header_of_two_rows_and_a_table_of_words_alone(read):
+    rows = [("", "Paid", "Paid"), ("Item", "out", "In"), ("Rent", "9.00", "1.00")]
+    cells = [(72 + 90 * c, 100 + 20 * r, text) for r, row in enumerate(rows) for c, text in enumerate(row) if text]
+    assert read("a.pdf", pdf(cells)).blocks[-1].header == "Item | Paid out | Paid In"
+    words = read("b.pdf", pdf([(x, y, "Many" if text.isdigit() else text) for x, y, text in sorted(CELLS)]))
+    assert [block.header for block in words.blocks] == [None] + ["Region | Town | Staff"] * 3
+
+
+def test_rules_part_cells_that_touch_and_a_merged_label_is_on_each_row(read):
+    html = "<style>table {border-collapse: collapse} td {border: 1px solid; padding: 2px}</style><table>"
+    html += "<tr><td>Area<td>Town<td>N<tr><td>North<td>Alder<td>12<tr><td>South<td>Birch<td>70</table>"
+    assert texts(read("a.pdf", pdf(html))) == ["Area | Town | N", "North | Alder | 12", "South | Birch | 70"]
+    document = pymupdf.open(stream=pdf([(75, 124, "North"), (175, 115, "Alder"), (175, 135, "Birch")]))
+    for box in [(70, 100, 170, 140), (170, 100, 270, 120), (170, 120, 270, 140)]:
+        document[0].draw_rect(box)
+    assert texts(read("b.pdf", document.tobytes())) == ["North | Alder", "North | Birch"]
+
+
+def test_a_line_through_words_strikes_them_out_but_other_lines_do_not(read):
+    document = pymupdf.open(stream=pdf([(72, 100 + 40 * n, "Fee 900 700") for n in range(4)]))
+    page = document[0]
+    drawn, marked, underlined, crossed = page.search_for("900")
+    page.draw_line((drawn.x0, 97), (drawn.x1, 97))
+    page.add_strikeout_annot(marked)
+    page.draw_line((underlined.x0, 182), (underlined.x1, 182))
+    page.draw_line((0, crossed.y0 + 8), (500, crossed.y0 + 8))
+    assert texts(read("a.pdf", document.tobytes())) == ["Fee [struck out: 900] 700"] * 2 + ["Fee 900 700"] * 2
+
+
+def test_a_strike_that_wraps_is_one(read):
+    document = pymupdf.open(stream=pdf(f"<p>{PROSE * 3}</p>"))
+    document[0].add_strikeout_annot([line["bbox"] for line in document[0].get_text("dict")["blocks"][0]["lines"]])
+    assert texts(read("a.pdf", document.tobytes())) == [f"[struck out: {(PROSE * 3).strip()}]"]
+
+
+def test_text_that_does_not_show_is_left_out(read):
+    document = pymupdf.open(stream=pdf([(72, 100, "Shown"), (72, 140, "Covered")]))
+    page = document[0]
+    page.draw_rect((60, 125, 200, 150), fill=0)
+    page.draw_rect((60, 165, 200, 190), fill=0)
+    page.insert_text((72, 180), "Header", color=1)
+    page.insert_text((140, 180), "Black")
+    page.insert_text((72, 220), "White", color=1)
+    page.insert_text((72, 260), "Invisible", render_mode=3)
+    page.insert_text((72, 300), "Tiny", fontsize=1)
+    found = read("a.pdf", document.tobytes())
+    assert (texts(found), found.hidden) == (["Shown", "Header"], ["Covered Black White Invisible Tiny"])
+
+
+def test_the_invisible_text_layer_of_a_scan_is_read(read, without_tools):
+    document = pymupdf.open(stream=pdf(picture_of(PROSE)))
+    document[0].insert_textbox((72, 100, 500, 400), PROSE * 3, render_mode=3)
+    assert texts(read("a.pdf", document.tobytes())) == [(PROSE * 3).strip()]
+
+
+def test_raised_figures_and_links(read):
+    page = "10<sup>-3</sup> on the 1<sup>st</sup>, says <a href='https://example.com/a'>this</a>"
+    assert texts(read("a.pdf", pdf(page))) == ["10^-3 on the 1st, says this", "Link: https://example.com/a"]
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "expected"),
+    [
+        ("re-", "sign", "re-sign"),
+        ("third-", "party", "third-party"),
+        ("infor-", "mation", "information"),
+        ("work-", "ing", "working"),
+        ("10-", "20", "10-20"),
+        ("was -", "4.5", "was -4.5"),
+        ("now -", "or never", "now - or never"),
+        ("a network or net-", "work", "a network or network"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end(read, end, start, expected):
+    assert texts(read("a.pdf", pdf([(72, 100, f"It is {end}"), (72, 113, start)]))) == [f"It is {expected}"]
 
 
 def test_cells_that_wrap_stay_in_their_row(read):
@@ -137,8 +251,10 @@ WORDS = st.sampled_from(["$", "5 $", "12", "%", "a)", "•", "Word", "word", "En
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 8), st.integers(0, 12), WORDS), max_size=14))
 def test_layout_loses_and_invents_no_character(placed):
-    lines = [(60 * x, 12 * y, 60 * x + 50, 12 * y + high, text, 10, False, y // 3) for x, y, high, text in placed]
-    found = "".join(block.text for block in layout.page_blocks(lines, 1))
+    lines = [
+        layout.Line(60 * x, 12 * y, 60 * x + 50, 12 * y + high, text, 10, False, y // 3) for x, y, high, text in placed
+    ]
+    found = "".join(block.text for block in layout.Pages().blocks(lines, 1))
     assert sorted(found.replace("|", "").replace(" ", "")) == sorted(
         "".join(line[4] for line in lines).replace(" ", "")
     )
