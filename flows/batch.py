@@ -1,52 +1,76 @@
 """A batch as a Prefect flow."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from prefect import State, flow, get_client, get_run_logger
-from prefect.artifacts import acreate_progress_artifact, aupdate_progress_artifact
-from prefect.runtime import flow_run
-from prefect.states import Cancelled, Completed, Failed
+from prefect import State, flow, get_run_logger
+from prefect.results import ResultStore
+from prefect.runtime import deployment, flow_run
+from prefect.states import Completed, Failed
 
-from switch_tasks import Batch, InputError, Result
-from switch_tasks.analysis.summaries import totals_text
-from switch_tasks.errors import INTERRUPTED
+from switch_tasks import Batch, Run
+from switch_tasks.engine.reports import totals_text
 from switch_tasks.runs.folder import Totals
 from switch_tasks.toolkit.numbers import counted
 
+from .case import case_flow
+from .endings import SUSPENDED, guarded, in_brief, stopped_state
+from .internals.client import also_sync
+from .opening import Location, Locations, in_turn, made_batch, step_cache
 from .settings import Settings
-from .tracking.artifacts import if_possible, publish_results
+from .tally import Tally
+from .tracking.abandoned import close_abandoned, close_earlier, close_subflows
+from .tracking.artifacts import if_possible, publish_progress, publish_results, withdraw_artifacts
 from .tracking.subflows import Subflows
-from .tracking.watch import CANCELLED, SECONDS, Watch
+from .tracking.watch import Watch, stopping_on_sigterm
 from .workers.dispatch import play_on_workers
 
-GO_ON = "Retry this run, or run the same batch again, to go on from each case's last step."
+MOST_NOTICES = 20
 
 
 @dataclass
-class Handover:
-    """From the command line, which checks the call and loads the model while the server starts."""
+class Job:
+    """An opened batch. The command line starts one before its flow, so that the model waits for no server."""
 
     batch: Batch
+    model: str
+    settings: Settings
+    tally: Tally
+    subflows: Subflows | None = None
+    playing: asyncio.Future[None] | None = None
     over: asyncio.Event = field(default_factory=asyncio.Event)
     """Set when only Prefect's own bookkeeping is left."""
 
+    def start(self, cache: ResultStore) -> None:
+        """Begin the cases, unless workers will run them."""
+        self.batch.player.evidence = self.settings.may_quote()
+        if not self.settings.work_pool:
+            self.subflows = Subflows(case_flow, self.batch.player, self.model, self.settings, cache)
+            self.playing = asyncio.create_task(self.batch.play(self.subflows.play))
 
-handover: ContextVar[Handover | None] = ContextVar("handover", default=None)
+
+handover: ContextVar[Job | None] = ContextVar("handover", default=None)
 
 
+@also_sync
 @flow(
-    name="batch", flow_run_name=lambda: flow_run.parameters["out"].rstrip("/").rpartition("/")[2], persist_result=False
+    name="batch",
+    flow_run_name=lambda: Run(flow_run.parameters["out"]).name,
+    persist_result=False,
+    on_crashed=[close_subflows],
 )
-async def batch_flow(cases: list[str], out: str, model: str = "local", settings: Settings = Settings()) -> State[Any]:  # noqa: B008
-    """Run cases into a run folder, or go on from where that folder stands.
+async def batch_flow(
+    cases: Locations,
+    out: Location,
+    model: str = "local",
+    settings: Settings = Settings(),  # noqa: B008
+) -> State[Any]:
+    """Run cases into a run folder, or go on from where that folder stands. Returns the Run.
 
     Args:
-        cases: Case folders, or folders above them: absolute paths on the worker, or URLs such as s3://bucket/cases.
+        cases: Datasets, case folders or folders above them: absolute paths on the worker, or URLs such as s3://b/cases.
         out: The run folder.
         model: provider/model, such as typesafe/jev-latest; or local, the embedded model.
         settings: Everything else.
@@ -56,69 +80,67 @@ async def batch_flow(cases: list[str], out: str, model: str = "local", settings:
 
 async def run_batch(cases: list[str], out: str, model: str, settings: Settings) -> State[Any]:
     """The work of a batch, inside whichever flow is running. Returns the state that the flow should end in."""
-    if given := handover.get():
-        try:
-            return await _orchestrate(given.batch, model, settings)
-        finally:
-            given.over.set()
+    if (job := handover.get()) is None:
+        return await guarded(_run_here(cases, out, model, settings), settings)
     try:
-        batch = await asyncio.to_thread(settings.batch, cases, out, settings.decider(model, await settings.key()))
-        async with batch.opened():
-            return await _orchestrate(batch, model, settings)
-    except InputError as error:
-        return Failed(message=str(error))
-
-
-async def _orchestrate(batch: Batch, model: str, settings: Settings) -> State[Any]:
-    batch.player.evidence = settings.may_quote()
-    watch, todo = Watch(batch.player), counted(len(batch.pending), f"{batch.domain.name} case")
-    get_run_logger().info(
-        "Running %s of %d into %s. If it stops: %s", todo, len(batch.cases), batch.run.location, GO_ON
-    )
-    await if_possible(get_client().update_flow_run(watch.flow_run_id, tags=list({*flow_run.tags, watch.tag})))
-    await if_possible(watch.close_abandoned())
-    async with watch.kept():
-        async with _showing_progress(batch, watch):
-            await (play_on_workers(batch, watch, model, settings) if settings.work_pool else _play_here(batch, watch))
-        await watch.until_down(asyncio.create_task(publish_results(batch)))
-    totals = await batch.run.folder.call(Totals.of, batch.results())
-    if reason := batch.gate.stop_reason:
-        ending = Cancelled if reason in (CANCELLED, INTERRUPTED) else Failed
-        return ending(message=f"{reason} {totals_text(totals)}. {GO_ON}")
-    if totals.failed or totals.unfinished:
-        return Failed(message=f"{totals_text(totals)}. A retry runs only these again.")
-    return Completed(message=f"{totals_text(totals)}.")
-
-
-async def _play_here(batch: Batch, watch: Watch) -> None:
-    subflows = Subflows(batch.player, watch)
-    async with subflows.recording():
-        await batch.play(subflows.play)
-
-
-@asynccontextmanager
-async def _showing_progress(batch: Batch, watch: Watch) -> AsyncIterator[None]:
-    ended, report_too = len(batch.cases) - len(batch.pending), batch.on_result
-    over = asyncio.Event()
-
-    def count(result: Result) -> None:
-        nonlocal ended
-        ended += 1
-        report_too(result)
-
-    async def publish() -> None:
-        shown, finishing = ended, asyncio.ensure_future(over.wait())
-        artifact = await acreate_progress_artifact(100 * shown / len(batch.cases), description="Cases that have ended")
-        while not over.is_set() or shown != ended:
-            await asyncio.wait([finishing], timeout=SECONDS)
-            if shown != ended:
-                shown = ended
-                await if_possible(aupdate_progress_artifact(artifact, 100 * shown / len(batch.cases)))
-
-    batch.on_result, publishing = count, asyncio.create_task(if_possible(publish()))
-    try:
-        yield
-        over.set()
-        await watch.until_down(publishing)
+        with stopping_on_sigterm(job.batch.gate, pass_on=False):
+            return await guarded(_orchestrate(job), settings)
     finally:
-        publishing.cancel()
+        job.over.set()
+
+
+async def _run_here(cases: list[str], out: str, model: str, settings: Settings) -> State[Any]:
+    batch, cache = await made_batch(cases, out, model, settings), await step_cache()
+    with stopping_on_sigterm(batch.gate):
+        async with in_turn(batch.opened):
+            job = Job(batch, model, settings, Tally(batch))
+            job.start(cache)
+            try:
+                return await _orchestrate(job)
+            finally:
+                if job.playing:
+                    job.playing.cancel()
+
+
+async def _orchestrate(job: Job) -> State[Any]:
+    batch = job.batch
+    watch = Watch(batch.player, batch.run.batch_lease())
+    _announce(batch)
+    async with watch.kept():
+        await if_possible(close_earlier(watch.tag, but=watch.flow_run_id))
+        await if_possible(close_abandoned())
+        await if_possible(withdraw_artifacts(watch.flow_run_id))
+        playing = job.playing or asyncio.create_task(play_on_workers(batch, watch, job.model, job.settings))
+        job.playing, progress = playing, asyncio.create_task(publish_progress(job.tally, playing))
+        try:
+            if job.subflows:
+                await job.subflows.record(watch, playing)
+            await playing
+            await watch.until_down(asyncio.gather(progress, publish_results(batch)))
+        finally:
+            progress.cancel()
+    return _ending(job, await asyncio.to_thread(Totals.of, batch.results()))
+
+
+def _announce(batch: Batch) -> None:
+    logger, todo = get_run_logger(), counted(len(batch.pending), f"{batch.domain.name} case")
+    logger.info("Running %s of %d into %s. If it stops: %s", todo, len(batch.cases), batch.run.location, _go_on())
+    for notice in batch.notices[:MOST_NOTICES]:
+        logger.warning("%s", notice)
+
+
+def _ending(job: Job, totals: Totals) -> State[Any]:
+    player = job.batch.player
+    message = f"{totals_text(totals)}."
+    for result in job.tally.first_failures:
+        message += f" {result.case}: {in_brief(result, player).rstrip('.')}."
+    if player.gate.stop_reason:
+        return stopped_state(player, message if player.gate.stop_reason == SUSPENDED else f"{message} {_go_on()}")
+    if totals.unfinished or not job.settings.tolerates(totals):
+        return Failed(message=f"{message} {_go_on()}")
+    return Completed(message=message, data=Run(player.run.location))
+
+
+def _go_on() -> str:
+    """Only the run of a deployment has a Retry button."""
+    return f"{'Retry' if deployment.id else 'Running the same batch again'} goes on from each case's last step."

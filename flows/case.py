@@ -1,50 +1,92 @@
 """One case as a Prefect flow."""
 
 import asyncio
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from prefect import State, flow, get_run_logger
-from prefect.states import Cancelled, Completed, Failed
+from prefect import State, flow
+from prefect.runtime import flow_run
 
-from switch_tasks import Stopped
+from switch_tasks import InputError, Run, Stopped
+from switch_tasks.engine.batch import save_totals
 from switch_tasks.engine.cases import CaseRef
 from switch_tasks.engine.player import Player
-from switch_tasks.engine.reports import headline
-from switch_tasks.engine.step import Replies, Step
+from switch_tasks.errors import LeaseError
 
-from .step import StepJob
+from .endings import case_state, guarded, stopped_state
+from .internals.client import also_sync
+from .opening import Location, in_turn, joined, made_batch
+from .settings import Settings
+from .step import perform
+from .tracking.artifacts import if_possible, publish_markdown, withdraw_artifacts
+from .tracking.watch import Watch, stopping_on_sigterm
 
-
-class CaseJob:
-    """A case on its way through Prefect."""
-
-    def __init__(self, player: Player, case: CaseRef) -> None:
-        self.player, self.case = player, case
-        self.taken = False
-        """Whether the case is being played, in its flow or without one."""
-        self.cancelled = False
-        self.ended: asyncio.Future[Stopped | None] = asyncio.get_running_loop().create_future()
-        self.report = ""
-
-    async def perform(self, step: Step) -> Replies:
-        if self.cancelled:
-            raise Stopped("The case was cancelled in Prefect.")
-        return await StepJob(step, self.player.cache_scope(self.case), evidence=self.player.evidence).perform()
+SECONDS_FOR_TOTALS = 5
 
 
-@flow(name="case", persist_result=False, validate_parameters=False)
-async def case_flow(job: CaseJob) -> State[Any]:
-    """One case of a batch. Each step is a task, and the report is an artifact."""
-    if job.taken:
-        return Cancelled(message="The case ran while this server could not be reached.")
-    job.taken = True
+def _name() -> str:
+    case = flow_run.parameters["case"]
+    return case.id if isinstance(case, CaseRef) else Run(case).name
+
+
+@also_sync
+@flow(name="case", flow_run_name=_name, persist_result=False)
+async def case_flow(
+    case: Location | CaseRef,
+    out: Location,
+    model: str = "local",
+    settings: Settings = Settings(),  # noqa: B008
+) -> State[Any]:
+    """Run one case into a run folder, or go on from its last step. Returns its Result.
+
+    Args:
+        case: The case's folder: an absolute path on the worker, or a URL. Or `case` as a batch's subflow shows it.
+        out: The run folder. Many cases can run into one at the same time.
+        model: provider/model, such as typesafe/jev-latest; or local, the embedded model.
+        settings: Everything else.
+    """
+    return await guarded(_run_case(case, out, model, settings), settings)
+
+
+async def _run_case(case: str | CaseRef, out: str, model: str, settings: Settings) -> State[Any]:
+    ref = case if isinstance(case, CaseRef) else await _entered(case, out, model, settings)
+    async with joined(Run(out), model, settings) as player:
+        if settings.max_cost is not None:
+            player.gate.spent_elsewhere = (await asyncio.to_thread(player.run.usage)).cost or 0
+        lease = player.run.worker_lease(flow_run.id)
+        watch = Watch(player, lease)
+        with stopping_on_sigterm(player.gate):
+            async with lease.held(), watch.kept():
+                await if_possible(withdraw_artifacts(watch.flow_run_id))
+                ending = await _play(player, ref)
+                await _update_totals(player)
+                return ending
+
+
+async def _entered(path: str, out: str, model: str, settings: Settings) -> CaseRef:
+    """The one case at `path`, now listed in the run folder."""
+    batch = await made_batch([path], out, model, settings)
+    if len(batch.cases) > 1:
+        raise InputError(f"{path} makes {len(batch.cases):,} cases. Use the batch flow for more than one.")
+    async with in_turn(batch.opened):
+        await batch.publish()
+    return batch.cases[0]
+
+
+async def _play(player: Player, case: CaseRef) -> State[Any]:
     try:
-        played = await job.player.play(job.case, job.perform)
+        played = await player.play(case, partial(perform, player, case))
     except Stopped as stop:
-        job.ended.set_result(stop)
-        return Cancelled(message="Stopped. Running the batch again goes on from the last step.")
-    job.report = played.report
-    job.ended.set_result(None)
-    message = headline(played.result, job.player.domain, evidence=job.player.evidence)
-    get_run_logger().info("%s. The report is under Artifacts.", message.rstrip("."))
-    return Failed(message=message) if played.result.ended == "failed" else Completed(message=message)
+        player.gate.stop(str(stop))
+        return stopped_state(player)
+    await publish_markdown("case", case.id, played.report)
+    return case_state(played.result, player)
+
+
+async def _update_totals(player: Player) -> None:
+    """Unless a batch is running in the folder, which will do so when it ends."""
+    with suppress(LeaseError):
+        async with in_turn(lambda: player.run.batch_lease().held(), SECONDS_FOR_TOTALS):
+            run = Run(player.run.location)
+            await asyncio.to_thread(save_totals, run, player.domain, player.gate.stop_reason or run.info.stopped)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from switch_tasks import Batch, Decider, InputError, find_decider
 from switch_tasks.engine.batch import CONCURRENCY, WhichDomain
+from switch_tasks.runs.folder import Totals
 from switch_tasks.toolkit.loopback import is_loopback
 
 _WITHOUT_CREDENTIALS = "^[^@?#]*$"
@@ -35,6 +36,10 @@ class Settings(BaseModel):
     repeats: int = Field(default=1, ge=1, description="Run each case so many times, past the cache.")
     max_steps: int | None = Field(default=None, ge=0, description="End a case after so many steps.")
     max_cost: float | None = Field(default=None, ge=0, description="Stop before the run costs more dollars than this.")
+    max_failed: float = Field(
+        default=0, ge=0, description="So many cases may fail without failing the batch. Below 1, a share of them."
+    )
+    reuse: list[str] = Field(default=[], description="An earlier run folder whose answers and corrections count.")
     base_url: str | None = _address("Ask the model at this address, not its provider's.")
     api_key_env: str | None = Field(default=None, description="The environment variable that holds the model's key.")
     key_block: str | None = Field(default=None, description="The name of a Secret block that holds the model's key.")
@@ -47,6 +52,9 @@ class Settings(BaseModel):
     escalate_api_key_env: str | None = Field(default=None, description="api_key_env, for the second model.")
     escalate_limits: dict[str, Any] = Field(default={}, description="limits, for the second model.")
     publish_evidence: bool = Field(default=False, description="Quote documents on a server that is not on loopback.")
+    max_subflows: int = Field(
+        default=1000, ge=0, description="So many cases get a flow run in Prefect; after them, only some that fail."
+    )
     work_pool: str | None = Field(default=None, description="Hand the cases to this Prefect work pool.")
     workers: int = Field(default=2, ge=1, description="How many shards the work pool is given at once.")
 
@@ -65,9 +73,16 @@ class Settings(BaseModel):
 
     def batch(self, cases: list[str], out: str, decider: Decider, domain: WhichDomain = None) -> Batch:
         passed = self.model_dump(
-            include={"options", "concurrency", "requests_per_minute", "repeats", "max_steps", "max_cost"}
+            include={"options", "concurrency", "requests_per_minute", "repeats", "max_steps", "max_cost", "reuse"}
         )
         return Batch(cases, out, decider, domain or self.domain, **passed)
+
+    def tolerates(self, totals: Totals) -> bool:
+        return (totals.failed / totals.cases if self.max_failed < 1 else totals.failed) <= self.max_failed
+
+    def given(self) -> dict[str, Any]:
+        """What differs from the defaults."""
+        return self.model_dump(mode="json", exclude_defaults=True)
 
     async def key(self) -> str | None:
         """From the Secret block, if one is named. Needs a Prefect server."""

@@ -1,26 +1,32 @@
 """A worker's share of a batch: one process and one model load for many cases."""
 
+import asyncio
 import time
 from typing import Any
 
 from prefect import State, flow
-from prefect.states import Cancelled, Completed, Failed
+from prefect.runtime import flow_run
+from prefect.states import Completed, Failed
 
 from switch_tasks import InputError, Run
-from switch_tasks.authoring.registry import build_domain, run_info
 from switch_tasks.engine.batch import play_all
 from switch_tasks.engine.cases import CaseRef
-from switch_tasks.engine.gate import Gate, Pace
+from switch_tasks.engine.gate import Pace
 from switch_tasks.engine.player import Player
 from switch_tasks.runs.storage import Folder
 from switch_tasks.toolkit.numbers import counted
 
+from .case import case_flow
+from .endings import CANNOT_START, guarded, stopped_state
+from .opening import joined, step_cache
 from .settings import Settings
+from .tracking.abandoned import close_subflows
 from .tracking.subflows import Subflows
-from .tracking.watch import CANCELLED, Watch
+from .tracking.watch import Watch, stopping_on_sigterm
 
-STOPPED, SPENT = "Stopped", "Spent"
-"""The names of a shard's final state when the whole batch must stop, and when its share of the money is gone."""
+UNFIT, HALTED, SPENT = "Unfit", "Stopped", "Spent"
+"""The names of a shard's final state: it could not start, the whole batch must stop, or its share of money is gone."""
+_REASON = "stopped"
 
 
 class SharedPace(Pace):
@@ -47,35 +53,47 @@ class SharedPace(Pace):
         self.paused_until = max(float(shared or 0), self.paused_until)
 
 
-@flow(name="shard", persist_result=False)
+@flow(name="shard", persist_result=False, on_crashed=[close_subflows])
 async def shard_flow(out: str, cases: list[CaseRef], model: str, settings: Settings) -> State[Any]:
     """Some of a batch's cases, on one worker. The batch starts it, with a share of its limits."""
+    return await guarded(_run_shard(Run(out), cases, model, settings), settings)
+
+
+async def _run_shard(run: Run, cases: list[CaseRef], model: str, settings: Settings) -> State[Any]:
     try:
-        player = await _player(Run(out), model, settings)
+        async with joined(run, model, settings) as player:
+            with stopping_on_sigterm(player.gate):
+                await _play(player, cases, model, settings)
     except InputError as error:
-        return Failed(name=STOPPED, message=f"A worker could not start. {error}")
-    gate, watch = player.gate, Watch(player)
-    subflows = Subflows(player, watch)
-    try:
-        async with player.run.worker_lease(str(watch.flow_run_id)).held(), watch.kept(), subflows.recording():
-            gate.open()
-            await play_all(cases, subflows.play, gate)
-    finally:
-        await player.close()
-    if gate.stop_reason == CANCELLED:
-        return Cancelled(message=CANCELLED)
-    if gate.out_of_money:
+        return Failed(name=UNFIT, message=f"{CANNOT_START} {error}")
+    if player.gate.out_of_money:
         return Completed(name=SPENT, message="This shard has spent its share of the cost limit.")
-    if gate.stop_reason:
-        return Failed(name=STOPPED, message=gate.stop_reason)
-    return Completed(message=f"Ran {counted(len(cases), 'case')}.")
+    if not player.gate.stop_reason:
+        return Completed(message=f"Ran {counted(len(cases), 'case')}.")
+    if not (ending := stopped_state(player)).is_failed():
+        return ending
+    await run.folder.call(_notes(run).write, _REASON, player.gate.stop_reason.encode(errors="replace"))
+    return Failed(name=HALTED, message=ending.message)
 
 
-async def _player(run: Run, model: str, settings: Settings) -> Player:
-    decider = settings.decider(model, await settings.key())
-    domain = build_domain(run.info.domain, decider.model)
-    if difference := run.info.difference(run_info(domain)):
-        raise InputError(f"The run has {difference}. Give the workers the same files and versions as the batch.")
-    gate = Gate(decider, settings.concurrency, settings.max_cost)
-    gate.pace = SharedPace(settings.requests_per_minute, run.folder / "leases")
-    return Player(domain, run, gate, settings.max_steps, settings.may_quote())
+async def _play(player: Player, cases: list[CaseRef], model: str, settings: Settings) -> None:
+    gate, lease = player.gate, player.run.worker_lease(flow_run.id)
+    gate.pace = SharedPace(settings.requests_per_minute, _notes(player.run))
+    watch, subflows = Watch(player, lease), Subflows(case_flow, player, model, settings, await step_cache())
+    async with lease.held(), watch.kept():
+        gate.open()
+        playing = asyncio.create_task(play_all(cases, subflows.play, gate))
+        try:
+            await subflows.record(watch, playing)
+            await playing
+        finally:
+            playing.cancel()
+
+
+def reason_for_halt(run: Run) -> str:
+    """It comes through the run folder, since the server may not be told a service's words."""
+    return (_notes(run).read(_REASON) or b"A worker stopped.").decode()
+
+
+def _notes(run: Run) -> Folder:
+    return run.folder / "leases"

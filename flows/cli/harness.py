@@ -7,19 +7,27 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 from uuid import UUID
 
 from switch_tasks import Batch, InputError
 from switch_tasks.authoring.registry import domain_ref
 from switch_tasks.errors import INTERRUPTED, describe
+from switch_tasks.runs.folder import Totals
 from switch_tasks.runs.locations import open_folder
 from switch_tasks.toolkit.terminal import note
 
 from ..server.connection import connected, unsent, while_up
+from ..server.tuning import settle_memory
 from ..settings import Settings
+from ..tally import Tally
 from .ending import print_ending, program_name
 from .progress import live_progress
+
+if TYPE_CHECKING:
+    from ..batch import Job
+
+MOST_WARNINGS = 20
 
 
 def carry_out(batch: Batch, paths: list[str], out: str, model: str, settings: Settings, *, inline: bool) -> NoReturn:
@@ -27,12 +35,16 @@ def carry_out(batch: Batch, paths: list[str], out: str, model: str, settings: Se
 
     async def main() -> int:
         async with batch.opened():
-            for id, problem in batch.problems.items() if batch.runnable else ():
-                note(f"{id} cannot run. {problem}")
-            with _stopping_on_interrupt(batch), live_progress(batch):
-                plain = inline or not batch.runnable
-                prefect_ui = await (batch.play() if plain else _through_prefect(batch, paths, model, settings))
+            _warn(batch)
+            tally, prefect_ui = Tally(batch), None
+            with _stopping_on_interrupt(batch), live_progress(batch, tally):
+                if inline or not batch.pending:
+                    await batch.play()
+                else:
+                    prefect_ui = await _through_prefect(batch, tally, portable(batch, paths, model, settings))
         status = print_ending(batch, out, prefect_ui)
+        if status == 1 and tally.ended == tally.total and not batch.gate.stop_reason:
+            status = int(not settings.tolerates(Totals(cases=tally.total, failed=tally.failed)))
         if unsent.is_set():  # A normal exit would wait for Prefect to reach the server that has gone.
             sys.stdout.flush()
             os._exit(status)
@@ -41,16 +53,28 @@ def carry_out(batch: Batch, paths: list[str], out: str, model: str, settings: Se
     sys.exit(asyncio.run(main()))
 
 
+def _warn(batch: Batch) -> None:
+    problems = (f"{id} cannot run. {problem}" for id, problem in batch.problems.items() if batch.runnable)
+    for warnings in batch.notices, list(problems):
+        for warning in warnings[:MOST_WARNINGS]:
+            note(warning)
+        if len(warnings) > MOST_WARNINGS:
+            note(f"And {len(warnings) - MOST_WARNINGS:,} more.")
+
+
 def portable(batch: Batch, paths: list[str], model: str, settings: Settings) -> dict[str, Any]:
     """The flow parameters for this batch, in a form that holds in any working directory."""
     domain = domain_ref(batch.domain)
-    escalate = settings.escalate and _located(settings.escalate)
+    located = {
+        "domain": domain.reference,
+        "options": domain.options,
+        "escalate": settings.escalate and _located(settings.escalate),
+        "reuse": [run.location for run in batch.reuse],
+    }
     return {
         "cases": [open_folder(path).location for path in paths],
         "model": _located(model),
-        "settings": settings.model_copy(
-            update={"domain": domain.reference, "options": domain.options, "escalate": escalate}
-        ),
+        "settings": settings.model_copy(update=located),
     }
 
 
@@ -62,38 +86,42 @@ def _located(model: str) -> str:
     return os.path.abspath(model) if ".py:" in model else model
 
 
-async def _through_prefect(batch: Batch, paths: list[str], model: str, settings: Settings) -> str | None:
+async def _through_prefect(batch: Batch, tally: Tally, parameters: dict[str, Any]) -> str | None:
     """Returns how to see the batch in the Prefect UI."""
-    if not settings.work_pool:
+    settings: Settings = parameters["settings"]
+    if batch.runnable and not settings.work_pool:
         batch.gate.open()
-    try:
-        async with connected() as ui:
-            if settings.work_pool and not ui:
+    async with connected() as server:
+        from ..batch import Job
+        from ..opening import step_cache
+        from ..workers.deploying import shard_deployment
+
+        if settings.work_pool:
+            if server.private:
                 raise InputError("Workers need a Prefect server. Start `switch-tasks up`, or set PREFECT_API_URL.")
-            id = await _as_flow(batch, portable(batch, paths, model, settings), settings.work_pool)
-            return f"{ui}/runs/flow-run/{id}" if ui else f"{program_name()} up"
-    except InputError:
-        raise
-    except Exception as error:
-        note(f"Prefect's record of this run is incomplete; the run folder is whole. {describe(error)}")
-    if not settings.work_pool:
-        batch.pending = [case for case in batch.pending if not batch.run.case(case.id).result()]
-        await batch.play()
-    return None
+            await shard_deployment(settings.work_pool)
+        settle_memory()
+        job = Job(batch, parameters["model"], settings, tally)
+        job.start(await step_cache(ask_server=not server.private))
+        try:
+            await server.ready()
+            id = await _as_flow(job, parameters)
+            return f"{server.ui}/runs/flow-run/{id}" if server.ui else f"{program_name()} up"
+        except Exception as error:
+            note(f"Prefect's record of this run is incomplete; the run folder is whole. {describe(error)}")
+            return None
+        finally:
+            if job.playing:
+                await job.playing
 
 
-async def _as_flow(batch: Batch, parameters: dict[str, Any], work_pool: str | None) -> UUID | None:
-    from ..batch import Handover, batch_flow, handover
-    from ..workers.deploying import shard_deployment
+async def _as_flow(job: "Job", parameters: dict[str, Any]) -> UUID | None:
+    from ..batch import batch_flow, handover
 
-    if work_pool:
-        await shard_deployment(work_pool)
-    handover.set(given := Handover(batch))
-    flow: asyncio.Future[Any] = asyncio.ensure_future(
-        batch_flow(**parameters, out=batch.run.location, return_state=True)
-    )
-    flow.add_done_callback(lambda _: given.over.set())
-    await given.over.wait()
+    handover.set(job)
+    flow = asyncio.ensure_future(batch_flow(**parameters, out=job.batch.run.location, return_state=True))
+    flow.add_done_callback(lambda _: job.over.set())
+    await job.over.wait()
     if not await while_up(flow):
         raise ConnectionError("The server went away.")
     id: UUID | None = flow.result().state_details.flow_run_id

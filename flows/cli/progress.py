@@ -1,48 +1,55 @@
 """A batch's progress on standard error: a live bar in a terminal, and an occasional line in a log."""
 
+import asyncio
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from switch_tasks import Batch, Result
-from switch_tasks.toolkit.numbers import counted, dollars
+from switch_tasks import Batch
+from switch_tasks.toolkit.numbers import counted
 from switch_tasks.toolkit.terminal import console, note
 
+from ..tally import Tally
+
 SECONDS_BETWEEN_LINES = 10
-
-
-class _Tally:
-    def __init__(self, batch: Batch) -> None:
-        self.batch, self.total = batch, len(batch.cases)
-        self.ended, self.failed = self.total - len(batch.pending), 0
-        self.printed = time.monotonic()
-
-    def add(self, result: Result) -> None:
-        self.ended += 1
-        self.failed += result.ended == "failed"
-        if not sys.stderr.isatty() and time.monotonic() - self.printed > SECONDS_BETWEEN_LINES:
-            self.printed = time.monotonic()
-            note(str(self))
-
-    def __str__(self) -> str:
-        usage = self.batch.gate.usage
-        parts = [f"{self.ended:,} of {counted(self.total, 'case')}", f"{self.failed:,} failed" if self.failed else ""]
-        if usage.requests:
-            parts += [counted(usage.requests, "request"), counted(usage.input_tokens, "token"), dollars(usage.cost)]
-        return ", ".join(filter(None, parts))
+NOTABLE_WAIT = 5
 
 
 @contextmanager
-def live_progress(batch: Batch) -> Iterator[None]:
-    tally = _Tally(batch)
-    batch.on_result = tally.add
+def live_progress(batch: Batch, tally: Tally) -> Iterator[None]:
+    def note_wait(seconds: float) -> None:
+        if seconds >= NOTABLE_WAIT:
+            note(f"The model's service asks for a wait of {seconds:.0f} seconds.")
+
+    batch.gate.on_wait = note_wait
     if batch.runnable:
         earlier = f" ({tally.ended:,} more finished earlier)" if tally.ended else ""
         note(f"Running {counted(batch.runnable, f'{batch.domain.name} case')} with {batch.domain.model.id}{earlier}.")
-    if not (batch.runnable and sys.stderr.isatty()):
+    with (_bar if sys.stderr.isatty() else _lines)(tally) if batch.runnable else nullcontext():
         yield
-        return
+
+
+@contextmanager
+def _lines(tally: Tally) -> Iterator[None]:
+    """By the clock, so that requests show while no case ends."""
+
+    async def keep_printing() -> None:
+        printed = ""
+        while True:
+            await asyncio.sleep(SECONDS_BETWEEN_LINES)
+            if str(tally) != printed:
+                note(printed := str(tally))
+
+    printing = asyncio.create_task(keep_printing())
+    try:
+        yield
+    finally:
+        printing.cancel()
+
+
+@contextmanager
+def _bar(tally: Tally) -> Iterator[None]:
     from rich.live import Live
     from rich.progress_bar import ProgressBar
     from rich.spinner import Spinner

@@ -4,7 +4,8 @@ import asyncio
 import os
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -24,63 +25,86 @@ def address_file() -> Path:
     return get_current_settings().home / "switch-tasks-up.url"
 
 
-async def is_up() -> bool:
-    """Whether the current server answers."""
+@dataclass(frozen=True)
+class Connection:
+    ui: str | None = None
+    private: PrivateServer | None = None
+
+    async def ready(self) -> None:
+        if self.private:
+            await self.private.ready()
+
+
+async def _trouble() -> Exception | None:
+    """Why the current server cannot be used. Its health check alone would pass without a key."""
     from prefect.client.orchestration import get_client
 
-    with suppress(Exception):
+    try:
         async with asyncio.timeout(10), get_client() as client:
-            return await client.api_healthcheck() is None
-    return False
+            await client.read_flows(limit=1)
+    except Exception as error:
+        return error
+    return None
 
 
 async def while_up(work: asyncio.Future[Any]) -> bool:
     """Wait for work that needs the server, unless that has gone: Prefect would keep trying for minutes."""
     while not unsent.is_set() and (await asyncio.wait([work], timeout=2))[1]:
-        if not await is_up():
+        if await _trouble():
             unsent.set()
     return work.done()
 
 
 @asynccontextmanager
-async def connected() -> AsyncIterator[str | None]:
-    """Point Prefect at a server. Yields the address of its UI, or None for a private server."""
+async def connected() -> AsyncIterator[Connection]:
+    """Point Prefect at a server, which may not be `ready` yet."""
     os.environ.setdefault("DO_NOT_TRACK", "1")
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     from prefect.settings import get_current_settings
 
     if url := get_current_settings().api.url:
+        if trouble := await _trouble():
+            raise InputError(_remedy(urlsplit(url).netloc.rpartition("@")[2], trouble))
         async with _using(url):
-            if not await is_up():
-                host = urlsplit(url).netloc.rpartition("@")[2]
-                raise InputError(
-                    f"No Prefect server answers at {host}. Start it, unset PREFECT_API_URL, or use --inline."
-                )
-            yield get_current_settings().ui_url
+            yield Connection(get_current_settings().ui_url)
         return
     if address_file().is_file():
         async with _using(url := address_file().read_text()):
-            if await is_up():
-                yield url.removesuffix("/api")
+            if not await _trouble():
+                yield Connection(url.removesuffix("/api"))
                 return
     server = PrivateServer()
     try:
-        await asyncio.to_thread(__import__, "prefect.flow_engine")  # While the server starts.
-        async with _using(await server.url()):
-            yield None
+        async with _using(server.url):
+            yield Connection(private=server)
     finally:
         await asyncio.to_thread(server.stop)
 
 
+def _remedy(host: str, trouble: Exception) -> str:
+    if getattr(getattr(trouble, "response", None), "status_code", None) in (401, 403):
+        return (
+            f"The Prefect server at {host} refuses the key. "
+            "Set PREFECT_API_AUTH_STRING, or for Prefect Cloud PREFECT_API_KEY."
+        )
+    return f"No Prefect server answers at {host}. Start it, unset PREFECT_API_URL, or use --inline."
+
+
 @asynccontextmanager
 async def _using(url: str) -> AsyncIterator[None]:
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-    from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_EPHEMERAL_ENABLED, temporary_settings
+    from prefect import settings
+    from prefect.context import AsyncClientContext
 
-    with temporary_settings({PREFECT_API_URL: url, PREFECT_SERVER_EPHEMERAL_ENABLED: False}):
-        try:
-            yield
-        finally:
-            # Task runs and logs travel in the background.
-            await while_up(asyncio.gather(EventsWorker.drain_all(), APILogWorker.drain_all()))  # type: ignore[arg-type]
+    from ..internals.client import drain
+
+    changes: dict[Any, Any] = {
+        settings.PREFECT_API_URL: url,
+        settings.PREFECT_SERVER_EPHEMERAL_ENABLED: False,
+        settings.PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: url == settings.PREFECT_API_URL.value(),
+    }
+    with settings.temporary_settings(changes):
+        async with AsyncClientContext():
+            try:
+                yield
+            finally:
+                await while_up(drain())

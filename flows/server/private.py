@@ -2,11 +2,13 @@
 
 import asyncio
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from switch_tasks.toolkit.loopback import listen
 
@@ -14,25 +16,31 @@ from .tuning import collect_seldom, tune
 
 LAST_SECONDS = 5.0
 """How long it may go on recording after a run that was killed."""
+NICENESS = 3
+"""The cases come first: the record of them can catch up."""
 
 
 class PrivateServer:
+    """It has an address at once. Requests wait until it is ready."""
+
     def __init__(self) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        # In a session of its own, so that Ctrl-C reaches the run first and the server can record how that ended.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            start_new_session=True,
-        )
+        with listen(0) as listener:
+            self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+                pass_fds=[listener.fileno()],
+                start_new_session=True,  # Ctrl-C reaches the run first, and the server can record how that ended.
+            )
 
-    async def url(self) -> str:
-        """Waits until it is ready. Raises OSError if it could not start."""
+    async def ready(self) -> None:
+        """Raises OSError if it could not start."""
         assert self._process.stdout
-        if url := (await asyncio.to_thread(self._process.stdout.readline)).decode().strip():
-            return url
+        if await asyncio.to_thread(self._process.stdout.readline):
+            return
         self._errors.seek(0)
         lines = [line for line in self._errors.read().decode(errors="replace").splitlines() if "Error" in line]
         raise OSError(f"The Prefect server did not start. {lines[-1] if lines else ''}")
@@ -50,25 +58,25 @@ class PrivateServer:
 def _serve() -> None:
     finish = threading.Event()
     threading.Thread(target=_watch_the_run, args=[finish], daemon=True).start()
+    os.nice(NICENESS)
     tune(private=True)
     collect_seldom()
     from .app import Server
 
-    listener = listen(0)
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
-
-    def ready() -> None:
-        os.write(1, f"{url}\n".encode())
+    @asynccontextmanager
+    async def ready() -> AsyncIterator[None]:
+        os.write(1, b"ready\n")
         os.dup2(2, 1)  # Nobody reads that pipe from here on.
+        yield
 
     def stop_when_told() -> None:
         finish.wait()
         server.should_exit = True
 
     sys.stdout = sys.stderr
-    server = Server(private=True, on_ready=ready)
+    server = Server(ready(), private=True)
     threading.Thread(target=stop_when_told, daemon=True).start()
-    server.run([listener])
+    server.run([socket.socket(fileno=int(sys.argv[1]))])
     os._exit(0)  # Tearing down the interpreter would keep the run waiting for nothing.
 
 

@@ -1,21 +1,34 @@
 """What a batch and its cases show in the Prefect UI. None of it is worth failing a case for."""
 
+import asyncio
 import hashlib
 import re
+import time
 from collections.abc import Awaitable
 from heapq import nsmallest
-from typing import TypeVar
+from typing import Any, TypeVar
+from uuid import UUID
 
-from prefect import get_run_logger
-from prefect.artifacts import acreate_markdown_artifact, acreate_table_artifact
+from prefect import get_client, get_run_logger
+from prefect.artifacts import (
+    acreate_markdown_artifact,
+    acreate_progress_artifact,
+    acreate_table_artifact,
+    aupdate_progress_artifact,
+)
+from prefect.client.schemas.filters import ArtifactFilter
 
 from switch_tasks import Batch
 from switch_tasks.engine.reports import case_rows, summary, summary_markdown
+
+from ..endings import stop_reason
+from ..tally import Tally
 
 T = TypeVar("T")
 
 MOST_ROWS = 1000
 LONGEST_REPORT = 200_000
+SECONDS_BETWEEN_UPDATES, SECONDS_BETWEEN_LINES = 2, 60
 
 
 def artifact_key(kind: str, name: str) -> str:
@@ -32,20 +45,48 @@ async def if_possible(call: Awaitable[T]) -> T | None:
         return None
 
 
+def shortened(markdown: str) -> str:
+    if len(markdown) <= LONGEST_REPORT:
+        return markdown
+    return markdown[:LONGEST_REPORT].rpartition("\n")[0] + "\n\nThe rest is in the run folder."
+
+
 async def publish_markdown(kind: str, name: str, markdown: str) -> None:
-    if len(markdown) > LONGEST_REPORT:
-        markdown = markdown[:LONGEST_REPORT].rpartition("\n")[0] + "\n\nThe rest is in the run folder."
-    await if_possible(acreate_markdown_artifact(markdown, key=artifact_key(kind, name)))
+    await if_possible(acreate_markdown_artifact(shortened(markdown), key=artifact_key(kind, name)))
+
+
+async def withdraw_artifacts(flow_run_id: UUID) -> None:
+    """Those of earlier attempts. The UI would show them beside the new ones, in no order."""
+    own = ArtifactFilter.model_validate({"flow_run_id": {"any_": [flow_run_id]}})
+    for artifact in await get_client().read_artifacts(artifact_filter=own):
+        await get_client().delete_artifact(artifact.id)
+
+
+async def publish_progress(tally: Tally, work: asyncio.Future[Any]) -> None:
+    """Until the work is done. The count of requests moves while no case ends."""
+    artifact, shown, logged = None, "", time.monotonic()
+    while True:
+        is_last, text, percent = work.done(), str(tally), 100 * tally.ended / tally.total
+        if artifact is None:
+            artifact = await if_possible(acreate_progress_artifact(percent, description=text))
+        elif text != shown:
+            await if_possible(aupdate_progress_artifact(artifact, percent, description=text))
+        shown = text
+        if is_last:
+            return
+        if time.monotonic() - logged > SECONDS_BETWEEN_LINES:
+            logged = time.monotonic()
+            get_run_logger().info(text)
+        await asyncio.wait([work], timeout=SECONDS_BETWEEN_UPDATES)
 
 
 async def publish_results(batch: Batch) -> None:
-    folder = batch.run.folder
     rows = case_rows(batch.results(), batch.domain, evidence=batch.player.evidence)
-    shown = await folder.call(nsmallest, MOST_ROWS, rows, lambda row: row["ended"] != "failed")
-    lines = await folder.call(summary, batch.results, batch.domain)
-    lines |= {"Run folder": batch.run.location} | (
-        {"Stopped": batch.gate.stop_reason} if batch.gate.stop_reason else {}
-    )
+    shown = await asyncio.to_thread(nsmallest, MOST_ROWS, rows, lambda row: row["ended"] != "failed")
+    lines = await asyncio.to_thread(summary, batch.results, batch.domain)
+    lines |= {"Run folder": batch.run.location}
+    if batch.gate.stop_reason:
+        lines["Stopped"] = stop_reason(batch.player)
     await publish_markdown("summary", batch.run.name, summary_markdown(batch.run.name, lines))
     if shown:
         about = "Failed cases first." if len(shown) < MOST_ROWS else f"The first {MOST_ROWS} cases; report.md has all."

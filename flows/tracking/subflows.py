@@ -1,124 +1,120 @@
-"""Playing cases as subflows of the current flow, so that Prefect's troubles never become a case's."""
+"""Playing cases as subflows, so that Prefect's troubles never become a case's and its pace is not the model's."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
 from typing import Any
-from uuid import UUID, uuid4
 
-from prefect import State, Task, get_client
-from prefect.client.schemas.objects import FlowRun
-from prefect.context import FlowRunContext
-from prefect.results import get_result_store
-from prefect.states import Crashed, Pending, Running
+from prefect import Flow, get_run_logger
+from prefect.results import ResultStore
+from prefect.states import Cancelled
 
+from switch_tasks import Stopped
 from switch_tasks.engine.cases import CaseRef
-from switch_tasks.engine.player import Player
+from switch_tasks.engine.player import Played, Player
+from switch_tasks.engine.step import Replies, Step
+from switch_tasks.toolkit.numbers import counted
 
-from ..case import CaseJob, case_flow
-from ..server.tuning import settle_memory
-from .artifacts import publish_markdown
-from .watch import Watch
+from ..endings import case_state, stopped_state
+from ..internals.client import detached_flow_run, has_hooks
+from ..settings import Settings
+from ..step import perform
+from .outbox import CaseRun, Outbox
+from .watch import SECONDS, Watch
 
-OPENING_AT_ONCE, CLOSING_AT_ONCE = 4, 1
-"""More would only share the server's time. The model waits for cases that open, so those get most of it."""
-BACKLOG = 200
-"""How many ended cases Prefect may be behind before new ones wait."""
-
-_tracker: Task[..., Any] = Task(case_flow.fn, name="case")
-
-
-async def tracking_task(parent: UUID, name: str) -> UUID:
-    """What makes a flow run a subflow. Prefect's own is matched by call order, which mixes up cases on a retry."""
-    run = await get_client().create_task_run(_tracker, parent, str(uuid4()), name=name, state=Pending())
-    return run.id
+BACKLOG = 1000
+"""How many cases Prefect may be behind. Then new ones wait for it, or go unrecorded if it has gone."""
+MORE_FAILURES = 100
+"""So many failed cases get a flow run beyond `max_subflows`."""
+PATIENCE = 15
+"""Seconds to wait, once the cases are over, for a server that has gone or for the records of a stopped run."""
 
 
 class Subflows:
-    def __init__(self, player: Player, watch: Watch) -> None:
-        self._player, self._watch = player, watch
-        self._opening = asyncio.Semaphore(OPENING_AT_ONCE)
-        self._closing = asyncio.Semaphore(CLOSING_AT_ONCE)
-        self._room = asyncio.Semaphore(2 * player.gate.concurrency + BACKLOG)
-        self._running: set[asyncio.Task[None]] = set()
+    """Cases can be played before there is a server. `record` then catches it up."""
 
-    @asynccontextmanager
-    async def recording(self) -> AsyncIterator[None]:
-        """On the way out, waits for the server to take the last cases' reports and states."""
-        settle_memory()
-        # A line saying that each step finished costs a fifth of the step, and its task run says so already.
-        logging.getLogger("prefect.task_runs").setLevel(logging.WARNING)
-        try:
-            yield
-        finally:
-            for task in list(self._running):
-                await self._watch.until_down(task, patience=5 if self._player.gate.stop_reason else None)
-                task.cancel()
+    def __init__(self, flow: Flow[..., Any], player: Player, model: str, settings: Settings, cache: ResultStore):
+        self._flow, self._player, self._cache = flow, player, cache
+        parameters = {"out": player.run.location, "model": model, "settings": settings.given()}
+        self._outbox = Outbox(flow, parameters)
+        self._watch: Watch | None = None
+        self._open: dict[str, CaseRun] = {}
+        # A hook must hear of every case.
+        self._room = float("inf") if has_hooks(flow) else settings.max_subflows
+        self._room_for_failures = MORE_FAILURES
+        self._left_out = 0
 
     async def play(self, case: CaseRef) -> None:
-        """Returns when the case has ended; its flow run is closed in the background."""
-        job = CaseJob(self._player, case)
-        for _ in range(2):
-            if not job.taken and not self._watch.down.is_set():
-                await self._try_subflow(job)
-        if not job.ended.done():
-            job.taken = True
-            await self._player.play(case)
-        elif (stop := job.ended.result()) and not job.cancelled:
-            raise stop
-
-    async def _try_subflow(self, job: CaseJob) -> None:
-        subflow = asyncio.create_task(self._run(job))
-        self._running.add(subflow)
-        subflow.add_done_callback(self._running.discard)
+        run = self._open.get(case.id) or await self._begin(case)
         try:
-            await self._watch.until_down(subflow, job.ended)
-            if job.taken:
-                either: list[asyncio.Future[Any]] = [subflow, job.ended]
-                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        except asyncio.CancelledError:
-            subflow.cancel()
-            raise
+            played = await self._play(run)
+        except Stopped:
+            if not run.cancelled:
+                raise
+            run.ending = Cancelled(message="Running the batch again goes on from the last step.")
+        else:
+            self._end(run, played)
+        self._open.pop(case.id, None)
 
-    async def _run(self, job: CaseJob) -> None:
-        """In place of Prefect's engine, which would call the server ten times a case, five of them before it starts."""
-        with suppress(Exception):
-            async with self._room:
-                async with self._opening:
-                    if job.taken or self._player.gate.stop_reason:
-                        return
-                    run = await self._create(job.case)
-                with self._watch.watching(run.id, job), self._context(run):
-                    ending: State[Any] = Crashed(message="Cut short. Running the batch again goes on from here.")
-                    try:
-                        ending = await case_flow.fn(job)
-                    finally:
-                        await self._close(run, job, ending)
+    async def record(self, watch: Watch, playing: asyncio.Future[Any]) -> None:
+        """Report to the server below the current flow run, until the cases are over and it knows."""
+        self._watch, over = watch, asyncio.get_running_loop().create_future()
+        sending = asyncio.create_task(self._outbox.send(watch, over))
+        try:
+            await asyncio.wait([playing])
+            for run in self._open.values():
+                run.ending = stopped_state(self._player)
+            over.set_result(None)
+            patience = PATIENCE
+            while patience and (await asyncio.wait([sending], timeout=SECONDS))[1]:
+                patience -= watch.down.is_set() or bool(self._player.gate.stop_reason)
+        finally:
+            sending.cancel()
+        self._log_gaps()
 
-    async def _create(self, case: CaseRef) -> FlowRun:
-        return await get_client().create_flow_run(
-            case_flow,
-            name=case.id,
-            parameters={"case": case.id, "folder": case.source},
-            tags=[self._watch.tag],
-            parent_task_run_id=await tracking_task(self._watch.flow_run_id, case.id),
-            state=Running(),
-        )
+    async def _begin(self, case: CaseRef) -> CaseRun:
+        run, waiting = CaseRun(case), self._outbox.waiting
+        if self._room <= 0:
+            self._left_out += 1
+            return run
+        self._room -= 1
+        while len(waiting) >= BACKLOG and self._watch and not self._watch.down.is_set():
+            await asyncio.sleep(SECONDS / 10)
+        if len(waiting) < BACKLOG + 2 * self._player.gate.concurrency:
+            waiting[run], self._open[case.id] = None, run
+        else:
+            self._outbox.lost_cases += 1
+        return run
 
-    def _context(self, run: FlowRun) -> FlowRunContext:
-        return FlowRunContext(
-            flow=case_flow,
-            flow_run=run,
-            parameters=run.parameters,
-            client=get_client(),
-            task_runner=case_flow.task_runner,
-            result_store=get_result_store(),
-            persist_result=False,
-        )
+    async def _play(self, run: CaseRun) -> Played:
+        player = self._player
+        if run.case.id not in self._open and not player.domain.model.identity:
+            return await player.play(run.case)  # Its tasks would be neither shown nor cached.
 
-    async def _close(self, run: FlowRun, job: CaseJob, ending: State[Any]) -> None:
-        async with self._closing:
-            if job.report:
-                await publish_markdown("case", job.case.id, job.report)
-            await get_client().set_flow_run_state(run.id, ending)
+        async def unless_cancelled(step: Step) -> Replies:
+            if run.cancelled:
+                raise Stopped("The case was cancelled in Prefect.")
+            return await perform(player, run.case, step)
+
+        with detached_flow_run(self._flow, self._cache, run):
+            return await player.play(run.case, unless_cancelled)
+
+    def _end(self, run: CaseRun, played: Played) -> None:
+        has_failed = played.result.ended == "failed"
+        if run.case.id not in self._open:
+            if not (has_failed and self._room <= 0 < self._room_for_failures):
+                return
+            self._room_for_failures -= 1
+            self._left_out -= 1
+            self._outbox.waiting[run] = None
+        run.report, run.ending = played.report, case_state(played.result, self._player)
+        message = f"{(run.ending.message or 'Done').rstrip('.')}. It took {played.result.seconds:.1f} s."
+        run.log(f"{message} The report is under Artifacts.", logging.ERROR if has_failed else logging.INFO)
+
+    def _log_gaps(self) -> None:
+        logger, outbox = get_run_logger(), self._outbox
+        if self._left_out > 0:
+            cases = counted(self._left_out, "case")
+            logger.info("%s past settings.max_subflows got no flow run. The run folder has every case.", cases)
+        if (lost := outbox.lost_cases + len(outbox.waiting)) or outbox.lost_steps:
+            what = f"{counted(lost, 'case')} and {counted(outbox.lost_steps, 'step')} of other cases"
+            logger.warning("Prefect could not record %s. The run folder is whole.", what)

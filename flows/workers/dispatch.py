@@ -4,10 +4,14 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from prefect import State, get_client, get_run_logger
-from prefect.states import Cancelled, Cancelling, Crashed
+from prefect.client.schemas.responses import SetStateStatus
+from prefect.client.schemas.objects import StateType
+from prefect.runtime import deployment as this_deployment
+from prefect.settings import get_current_settings
+from prefect.states import Cancelled, Cancelling, Crashed, Pending
 from pydantic_core import to_jsonable_python
 
 from switch_tasks import Batch
@@ -15,9 +19,10 @@ from switch_tasks.engine.cases import CaseRef
 from switch_tasks.runs import leases
 
 from ..settings import Settings
-from ..shard import SPENT, STOPPED
+from ..shard import HALTED, SPENT, UNFIT, reason_for_halt, shard_flow
 from ..tracking.artifacts import if_possible
-from ..tracking.subflows import tracking_task
+from ..tracking.abandoned import PARENT, close_below
+from ..tracking.outbox import tracking_task
 from ..tracking.watch import Watch
 from .deploying import shard_deployment
 
@@ -32,22 +37,28 @@ FRUITLESS_ROUNDS = 3
 class _Shard:
     id: UUID
     waiting: list[CaseRef]
+    parameters: dict[str, Any]
+    created: float = field(default_factory=time.time)
     seen: float = field(default_factory=time.time)
     """When it last showed a sign of life."""
     started: bool = False
+    here: asyncio.Future[State[Any]] | None = None
+    """Its run in this process, if the batch took it back."""
 
 
 async def play_on_workers(batch: Batch, watch: Watch, model: str, settings: Settings) -> None:
     assert settings.work_pool
     deployment, gate, folder = await shard_deployment(settings.work_pool), batch.gate, batch.run.folder
+    await batch.publish()
+    own_place = asyncio.Lock() if await _runs_on(settings.work_pool) else None
     waiting, fruitless, usage = batch.pending, 0, await folder.call(batch.run.usage)
     while waiting and not gate.stop_reason:
         count = min(settings.workers, settings.concurrency, len(waiting))
         now, later = waiting[: count * LARGEST], waiting[count * LARGEST :]
-        share = _share(settings, count, usage.cost or 0, batch.player.max_steps)
+        share = _share(settings, count, usage.cost or 0, batch.player.max_steps, len(batch.pending) - len(waiting))
         parameters = {"out": batch.run.location, "model": model, "settings": share}
         shards = [await _submit(deployment, watch, now[n::count], parameters, n + 1) for n in range(count)]
-        endings = await asyncio.gather(*(_follow(shard, batch, watch) for shard in shards))
+        endings = await asyncio.gather(*(_follow(shard, batch, watch, own_place) for shard in shards))
         left = [case for shard in shards for case in shard.waiting] + later
         before, usage = usage, await folder.call(batch.run.usage)
         fruitless = fruitless + 1 if (len(left), usage) == (len(waiting), before) else 0
@@ -58,7 +69,12 @@ async def play_on_workers(batch: Batch, watch: Watch, model: str, settings: Sett
             gate.stop(f"The workers get nothing done. The last shard ended {endings[-1].name}: {endings[-1].message}")
 
 
-def _share(settings: Settings, count: int, spent: float, max_steps: int | None) -> Settings:
+async def _runs_on(pool: str) -> bool:
+    """Whether this process holds a place on the pool."""
+    return bool(this_deployment.id) and (await get_client().read_deployment(this_deployment.id)).work_pool_name == pool
+
+
+def _share(settings: Settings, count: int, spent: float, max_steps: int | None, ended: int) -> Settings:
     """The shards' limits add up to the batch's, so together they cannot exceed them."""
     rate, cost = settings.requests_per_minute, settings.max_cost
     return settings.model_copy(
@@ -67,6 +83,7 @@ def _share(settings: Settings, count: int, spent: float, max_steps: int | None) 
             "requests_per_minute": rate and rate / count,
             "max_cost": cost and max(0, cost - spent) / count,
             "max_steps": max_steps,
+            "max_subflows": -(-max(0, settings.max_subflows - ended) // count),
         }
     )
 
@@ -77,23 +94,52 @@ async def _submit(deployment: UUID, watch: Watch, cases: list[CaseRef], shared: 
         deployment,
         name=name,
         parameters=to_jsonable_python({"cases": cases, **shared}),
-        tags=[watch.tag],
-        parent_task_run_id=await tracking_task(watch.flow_run_id, name),
+        tags=watch.tags,
+        labels={PARENT: str(watch.flow_run_id)},
+        parent_task_run_id=await tracking_task(watch.flow_run_id, name, uuid4().hex),
     )
-    return _Shard(run.id, cases)
+    return _Shard(run.id, cases, shared)
 
 
-async def _follow(shard: _Shard, batch: Batch, watch: Watch) -> State[Any]:
+async def _follow(shard: _Shard, batch: Batch, watch: Watch, own_place: asyncio.Lock | None) -> State[Any]:
     """Gather a shard's results until it ends, or its worker dies."""
     ending: State[Any] | None = None
     while ending is None:
         await asyncio.sleep(1)
-        ending = await _ending(shard, batch, watch)
+        if own_place and not (own_place.locked() or shard.here or watch.down.is_set()):
+            await if_possible(_take_back(shard, own_place))
+        if shard.here:
+            ending = shard.here.result() if shard.here.done() else None
+        else:
+            ending = await _ending(shard, batch, watch)
         # A shard takes its cases in order, so only the first few can have ended since the last look.
         await _gather(shard, batch, None if ending else 4 * batch.gate.concurrency)
-    if ending.name == STOPPED:
-        batch.gate.stop(ending.message or "A worker stopped.")
+    if ending.name == UNFIT:
+        batch.gate.stop(ending.message or "")
+    elif ending.name == HALTED:
+        batch.gate.stop(await batch.run.folder.call(reason_for_halt, batch.run))
     return ending
+
+
+async def _take_back(shard: _Shard, own_place: asyncio.Lock) -> None:
+    """Run a shard that no worker is free for. Batches that held every place would otherwise wait for ever."""
+    if time.time() - shard.created < 2 * get_current_settings().worker.query_seconds + 5:
+        return
+    await own_place.acquire()
+    try:
+        client = get_client()
+        # Only one of us and the workers can move a run from Scheduled to Pending.
+        if (await client.read_flow_run(shard.id)).state_type != StateType.SCHEDULED:
+            return
+        if (await client.set_flow_run_state(shard.id, Pending())).status != SetStateStatus.ACCEPT:
+            return
+        await client.set_flow_run_state(shard.id, Cancelled(message="No worker was free. The batch runs these."), True)
+        running: Any = shard_flow(cases=shard.waiting, **shard.parameters, return_state=True)
+        shard.here = asyncio.ensure_future(running)
+        shard.here.add_done_callback(lambda _: own_place.release())
+    finally:
+        if not shard.here:
+            own_place.release()
 
 
 async def _ending(shard: _Shard, batch: Batch, watch: Watch) -> State[Any] | None:
@@ -102,7 +148,7 @@ async def _ending(shard: _Shard, batch: Batch, watch: Watch) -> State[Any] | Non
     state = run.state if run else None
     if state and state.is_final():
         if not state.is_completed():
-            await if_possible(watch.close_abandoned(shard.id))
+            await if_possible(close_below(shard.id))
         return state
     holder = await batch.run.folder.call(batch.run.worker_lease(str(shard.id)).holder)
     if batch.gate.stop_reason and not batch.gate.out_of_money:
@@ -120,7 +166,7 @@ async def _ending(shard: _Shard, batch: Batch, watch: Watch) -> State[Any] | Non
     if state:
         get_run_logger().warning("The worker of %s fell silent. Another takes its cases.", run.name if run else "")
         await if_possible(client.set_flow_run_state(shard.id, ending, force=True))
-        await if_possible(watch.close_abandoned(shard.id))
+        await if_possible(close_below(shard.id))
     return ending
 
 

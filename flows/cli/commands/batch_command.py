@@ -15,7 +15,8 @@ from ...settings import Settings
 
 _TYPES = {
     "domain": str, "concurrency": int, "requests_per_minute": float, "repeats": int, "max_steps": int,
-    "max_cost": float, "key_block": str, "publish_evidence": bool, "work_pool": str, "workers": int,
+    "max_cost": float, "max_failed": float, "reuse": list, "key_block": str, "publish_evidence": bool,
+    "max_subflows": int, "work_pool": str, "workers": int,
 }  # fmt: skip
 """The settings that `model_options` does not cover. Their help and defaults come from `Settings`."""
 
@@ -65,7 +66,8 @@ def _domains(ctx: click.Context) -> Sequence[DomainType]:
 def _setting_options() -> Iterator[click.Option]:
     for name, kind in _TYPES.items():
         field, flag = Settings.model_fields[name], f"--{name.replace('_', '-')}"
-        details: dict[str, Any] = {"is_flag": True} if kind is bool else {"type": kind, "show_default": True}
+        special: dict[type, dict[str, Any]] = {bool: {"is_flag": True}, list: {"multiple": True, "metavar": "RUN"}}
+        details = special.get(kind) or {"type": kind, "show_default": True}
         yield click.Option([flag], default=field.default, help=field.description, **details)
 
 

@@ -56,7 +56,7 @@ def command(
 async def _deploy(name: str, pool: str, cron: str, timezone: str, parameters: dict[str, Any]) -> str | None:
     from ...server.connection import connected
 
-    async with connected() as ui:
+    async with connected() as server:
         from prefect.client.schemas.schedules import CronSchedule
         from prefect.exceptions import PrefectException
         from pydantic import ValidationError
@@ -65,12 +65,15 @@ async def _deploy(name: str, pool: str, cron: str, timezone: str, parameters: di
         from ...nightly import nightly_flow
         from ...workers.deploying import deploy, ensure_pool
 
+        await server.ready()
         try:
             schedule = CronSchedule(cron=cron, timezone=timezone)
             await ensure_pool(pool)
-            id = await deploy(nightly_flow, name, pool, schedules=[schedule], parameters=to_jsonable_python(parameters))
+            parameters = to_jsonable_python(parameters)
+            # With a limit of one, a night waits for the night before.
+            id = await deploy(nightly_flow, name, pool, schedules=[schedule], parameters=parameters, concurrency_limit=1)
         except ValidationError as error:
             raise InputError(f"{first_fault(error).for_option}.") from None
         except PrefectException as error:
             raise InputError(f"Prefect refused the deployment. {error}") from None
-        return ui and f"{ui}/deployments/deployment/{id}"
+        return server.ui and f"{server.ui}/deployments/deployment/{id}"

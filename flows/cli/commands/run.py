@@ -38,7 +38,8 @@ def command(paths: list[str], out: str | None, inline: bool, dry_run: bool, mode
 async def _stored_key(settings: Settings) -> str | None:
     from ...server.connection import connected
 
-    async with connected():
+    async with connected() as server:
+        await server.ready()
         return await settings.key()
 
 

@@ -1,7 +1,6 @@
 import os
-import subprocess
-import sys
-from contextlib import ExitStack, suppress
+import signal
+from contextlib import suppress
 
 import click
 
@@ -25,16 +24,8 @@ def command(port: int, worker: bool) -> None:
     tune(private=False)
     os.environ["PREFECT_API_URL"] = f"{ui}/api"  # For the worker, and for the links in automations.
     from ...server.app import Server
-    from ...server.connection import address_file
+    from ...server.tending import tended
 
-    with ExitStack() as cleanup, suppress(KeyboardInterrupt):
-
-        def ready() -> None:
-            address_file().write_text(f"{ui}/api")
-            cleanup.callback(address_file().unlink, missing_ok=True)
-            if worker:
-                start = ["-P", "-m", "prefect", "worker", "start", "--type", "process", "--pool", POOL]
-                cleanup.callback(subprocess.Popen([sys.executable, *start]).terminate)
-            print(f"The Prefect UI is at {ui}\nFor Prefect's own commands: export PREFECT_API_URL={ui}/api", flush=True)
-
-        Server(private=False, on_ready=ready, on_stop=cleanup.close).run([listener])
+    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))  # So that the worker ends too.
+    with suppress(KeyboardInterrupt):
+        Server(tended(ui, POOL if worker else None), private=False).run([listener])

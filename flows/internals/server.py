@@ -1,4 +1,4 @@
-"""How our servers use SQLite: one writer at a time, in the order of arrival, and with no thread in between."""
+"""The internals of Prefect's server, mended so that a busy batch on SQLite neither stalls nor loses task runs."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
@@ -6,15 +6,26 @@ from contextlib import asynccontextmanager, nullcontext
 from typing import Any
 
 import aiosqlite
+from prefect.server.api.server import create_app
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import set_database_config
+from prefect.server.utilities.messaging.memory import Topic
+from prefect.settings import get_current_settings
+from starlette.types import ASGIApp
 
 _in_thread: Callable[..., Any] = aiosqlite.Connection._execute
 
 
-def use_sqlite(url: str) -> None:
-    aiosqlite.Connection._execute = _execute  # type: ignore[method-assign,assignment]
-    set_database_config(_OneWriter(url))
+def prefect_app(*, private: bool) -> ASGIApp:
+    url = get_current_settings().server.database.connection_url
+    if url and url.get_secret_value().startswith("sqlite"):
+        aiosqlite.Connection._execute = _execute  # type: ignore[method-assign,assignment]
+        set_database_config(_OneWriter(url.get_secret_value()))
+    return create_app(ephemeral=private, final=True)
+
+
+def events_are_queued() -> bool:
+    return any(not each._queue.empty() for each in Topic.by_name("events")._subscriptions)
 
 
 class _OneWriter(AioSqliteConfiguration):

@@ -1,0 +1,4 @@
+"""Every use of what Prefect and aiosqlite do not promise to keep.
+
+After an upgrade of either, tests/flows/test_internals.py names what has moved.
+"""

@@ -1,0 +1,213 @@
+"""Telling the server about a batch's cases, at the server's own pace. What it did not take is sent again."""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+from uuid import UUID, uuid4
+
+import httpx
+from prefect import Flow, State, get_client
+from prefect.client.schemas.actions import ArtifactCreate, FlowRunCreate
+from prefect.client.schemas.objects import FlowRun
+from prefect.events import Event
+from prefect.events.related import object_as_related_resource, tags_as_related_resources
+from prefect.settings import get_current_settings
+from prefect.states import Running, to_state_create
+from pydantic_core import to_jsonable_python
+
+from switch_tasks.engine.cases import CaseRef
+
+from ..internals.client import call_hooks, has_hooks, heartbeat
+from .abandoned import PARENT
+from .artifacts import artifact_key, shortened
+from .watch import SECONDS, Watch, without_retries
+
+PAGE = 50
+"""Cases, events or logs in one round or request."""
+AT_ONCE = 4
+"""More would only share the server's time."""
+ROUND_SECONDS = 0.25
+MOST_STEPS = 2000
+"""Of one case, kept for a server that does not answer."""
+
+
+@dataclass(eq=False)
+class CaseRun:
+    """A case's flow run, with what the server has yet to hear of it."""
+
+    case: CaseRef
+    key: str = field(default_factory=lambda: uuid4().hex)
+    """So that a call whose reply was lost can be made again."""
+    run: FlowRun | None = None
+    ending: State[Any] | None = None
+    report: str = ""
+    cancelled: bool = False
+    events: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The latest of each task run, which holds all that the earlier ones did."""
+    logs: list[dict[str, Any]] = field(default_factory=list)
+    lost_steps: int = 0
+    next_heartbeat: float = 0.0
+
+    def on_event(self, fields: dict[str, Any]) -> None:
+        task_run = fields["resource"]["prefect.resource.id"]
+        if task_run in self.events or len(self.events) < MOST_STEPS:
+            self.events[task_run] = fields
+        elif fields["payload"]["initial_state"] is None:
+            self.lost_steps += 1
+
+    def on_log(self, record: logging.LogRecord) -> None:
+        if len(self.logs) < MOST_STEPS:
+            self.log(record.getMessage(), record.levelno, getattr(record, "task_run_id", None))
+
+    def log(self, message: str, level: int = logging.INFO, task_run_id: object = None) -> None:
+        name = "prefect.task_runs" if task_run_id else "prefect.flow_runs"
+        now = datetime.now(UTC)
+        self.logs.append(dict(name=name, level=level, message=message, timestamp=now, task_run_id=task_run_id))  # noqa: C408
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    @property
+    def has_news(self) -> bool:
+        return bool(not self.run or self.events or self.logs or self.ending or time.time() > self.next_heartbeat)
+
+
+async def tracking_task(parent: UUID, name: str, key: str) -> UUID:
+    """What makes a flow run a subflow. Prefect's own is matched by call order, which mixes up cases on a retry."""
+    task = {"flow_run_id": str(parent), "name": name, "task_key": "case", "dynamic_key": key}
+    return UUID((await _post("/task_runs/", task)).json()["id"])
+
+
+class Outbox:
+    """In place of Prefect's flow engine, which calls the server ten times a case, five of them before it starts."""
+
+    def __init__(self, flow: Flow[..., Any], parameters: dict[str, Any]) -> None:
+        self.waiting: dict[CaseRun, None] = {}
+        """Those that are open, or have ended without the server knowing; oldest first."""
+        self.lost_cases = self.lost_steps = 0
+        self._flow, self._parameters = flow, parameters
+        self._flow_id: UUID | None = None
+        self._turns = asyncio.Semaphore(AT_ONCE)
+
+    async def send(self, watch: Watch, last: asyncio.Future[Any]) -> None:
+        """Returns when `last` is done and everything is sent."""
+        with without_retries():
+            while self.waiting or not last.done():
+                page = list(islice((each for each in self.waiting if each.has_news), PAGE))
+                try:
+                    await self._send_page(page, watch)
+                except Exception as error:
+                    if _will_pass(error):
+                        await asyncio.sleep(SECONDS)
+                    else:
+                        self._give_up(page, watch)
+                if len(page) < PAGE:
+                    await asyncio.wait([last], timeout=ROUND_SECONDS)
+
+    async def _send_page(self, page: list[CaseRun], watch: Watch) -> None:
+        self._flow_id = self._flow_id or await get_client().create_flow(self._flow)
+        ended = [each for each in page if each.ending]
+        await _all([self._open(each, watch) for each in page if not each.run])
+        await self._send_steps(page)
+        await _all([self._close(each, watch) for each in ended])
+
+    async def _open(self, each: CaseRun, watch: Watch) -> None:
+        # Far behind, a case that has ended is recorded in one call. That costs it its start time.
+        is_behind = len(self.waiting) > 2 * PAGE and not has_hooks(self._flow)
+        state = each.ending if each.ending and is_behind else Running()
+        async with self._turns:
+            assert self._flow_id
+            creation = FlowRunCreate(
+                flow_id=self._flow_id,
+                flow_version=self._flow.version,
+                name=each.case.id,
+                parameters=to_jsonable_python({"case": each.case, **self._parameters}),
+                tags=watch.tags,
+                labels={PARENT: str(watch.flow_run_id)},
+                idempotency_key=each.key,
+                parent_task_run_id=await tracking_task(watch.flow_run_id, each.case.id, each.key),
+                state=to_state_create(state),
+            )
+            created = await _post("/flow_runs/", creation.model_dump(mode="json", exclude_unset=True))
+        each.run = FlowRun.model_validate(created.json())
+        watch.on_cancel[each.run.id] = each.cancel
+        await self._entered(each.run, state)
+
+    async def _send_steps(self, page: list[CaseRun]) -> None:
+        events: list[Event] = []
+        logs: list[dict[str, Any]] = []
+        taken = {each: (dict(each.events), len(each.logs)) for each in page}
+        for each in page:
+            assert each.run
+            related = [object_as_related_resource("flow-run", "flow-run", each.run)]
+            related += tags_as_related_resources(each.run.tags)
+            events += (Event(**fields | {"related": related}) for fields in each.events.values())
+            logs += (log | {"flow_run_id": each.run.id} for log in each.logs)
+            events += self._heartbeats(each)
+        for path, items in ("/events", events), ("/logs/", logs):
+            for start in range(0, len(items), 4 * PAGE):
+                await _post(path, to_jsonable_python(items[start : start + 4 * PAGE]))
+        for each, (sent, lines) in taken.items():
+            each.events = {id: fields for id, fields in each.events.items() if sent.get(id) is not fields}
+            del each.logs[:lines]
+
+    def _heartbeats(self, each: CaseRun) -> list[Event]:
+        if each.ending or time.time() < each.next_heartbeat:
+            return []
+        assert each.run
+        seconds = get_current_settings().flows.heartbeat_frequency
+        each.next_heartbeat = time.time() + (seconds or float("inf"))
+        return [Event(**heartbeat(self._flow, each.run))] if seconds else []
+
+    async def _close(self, each: CaseRun, watch: Watch) -> None:
+        assert each.run and each.ending
+        client = get_client()
+        async with self._turns:
+            if each.report:
+                key, report = artifact_key("case", each.case.id), shortened(each.report)
+                await client.create_artifact(
+                    ArtifactCreate(type="markdown", key=key, data=report, flow_run_id=each.run.id)
+                )
+                each.report = ""
+            if each.run.state_type != each.ending.type:
+                await client.set_flow_run_state(each.run.id, each.ending, force=True)
+                await self._entered(each.run, each.ending)
+        self._forget(each, watch)
+
+    async def _entered(self, run: FlowRun, state: State[Any]) -> None:
+        run.state, run.state_type, run.state_name = state, state.type, state.name
+        if has_hooks(self._flow):
+            await call_hooks(self._flow, run, state)
+
+    def _give_up(self, page: list[CaseRun], watch: Watch) -> None:
+        self.lost_cases += len(page)
+        for each in page:
+            self._forget(each, watch)
+
+    def _forget(self, each: CaseRun, watch: Watch) -> None:
+        self.waiting.pop(each, None)
+        self.lost_steps += each.lost_steps
+        if each.run:
+            watch.on_cancel.pop(each.run.id, None)
+
+
+def _will_pass(error: Exception) -> bool:
+    """Whether the server is away or busy, and has not refused."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code in (408, 429, 502, 503, 504)
+    return isinstance(error, httpx.TransportError | OSError)
+
+
+async def _post(path: Any, body: Any) -> httpx.Response:
+    return await get_client().request("POST", path, json=body)
+
+
+async def _all(calls: list[Any]) -> None:
+    """A failure waits for the others, so that no call is made twice at once."""
+    for result in await asyncio.gather(*calls, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
