@@ -21,4 +21,4 @@ COPY deployments/prefect.yaml .
 RUN useradd --create-home --uid 1000 worker && install -d -o worker /data /home/worker/.cache
 USER worker
 ENV DO_NOT_TRACK=1
-CMD ["prefect", "worker", "start", "--type", "process", "--pool", "switch-tasks"]
+CMD ["prefect", "worker", "start", "--type", "process", "--pool", "switch-tasks", "--limit", "1"]

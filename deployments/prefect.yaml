@@ -10,8 +10,10 @@ pull:
       directory: .
 
 deployments:
-  - name: nightly
+  # Deploying replaces one of the same name. `switch-tasks deploy` names yours after its runs folder, often "nightly".
+  - name: from-file
     entrypoint: switch_flows.nightly.nightly_flow
+    concurrency_limit: 1 # A night waits for the night before.
     work_pool: &pool
       name: switch-tasks
     schedules:
@@ -27,6 +29,14 @@ deployments:
     work_pool: *pool
     parameters:
       cases: [/data/cases]
+      out: /data/runs/on-demand
+      model: local
+
+  - name: on-demand
+    entrypoint: switch_flows.case.case_flow
+    work_pool: *pool
+    parameters:
+      case: /data/cases/one
       out: /data/runs/on-demand
       model: local
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import islice
@@ -33,6 +34,8 @@ AT_ONCE = 4
 ROUND_SECONDS = 0.25
 MOST_STEPS = 2000
 """Of one case, kept for a server that does not answer."""
+REFUSALS = 3
+"""After so many, a case goes unrecorded."""
 
 
 @dataclass(eq=False)
@@ -49,6 +52,8 @@ class CaseRun:
     events: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The latest of each task run, which holds all that the earlier ones did."""
     logs: list[dict[str, Any]] = field(default_factory=list)
+    is_recorded: bool = False
+    refusals: int = 0
     lost_steps: int = 0
     next_heartbeat: float = 0.0
 
@@ -87,7 +92,7 @@ class Outbox:
 
     def __init__(self, flow: Flow[..., Any], parameters: dict[str, Any]) -> None:
         self.waiting: dict[CaseRun, None] = {}
-        """Those that are open, or have ended without the server knowing; oldest first."""
+        """Those that are open, or have ended without the server knowing, in the order of their turns."""
         self.lost_cases = self.lost_steps = 0
         self._flow, self._parameters = flow, parameters
         self._flow_id: UUID | None = None
@@ -100,20 +105,19 @@ class Outbox:
                 page = list(islice((each for each in self.waiting if each.has_news), PAGE))
                 try:
                     await self._send_page(page, watch)
-                except Exception as error:
-                    if _will_pass(error):
-                        await asyncio.sleep(SECONDS)
-                    else:
-                        self._give_up(page, watch)
+                except Exception:
+                    await asyncio.sleep(SECONDS)
+                for each in page:
+                    self._requeue(each, watch)
                 if len(page) < PAGE:
                     await asyncio.wait([last], timeout=ROUND_SECONDS)
 
     async def _send_page(self, page: list[CaseRun], watch: Watch) -> None:
         self._flow_id = self._flow_id or await get_client().create_flow(self._flow)
         ended = [each for each in page if each.ending]
-        await _all([self._open(each, watch) for each in page if not each.run])
-        await self._send_steps(page)
-        await _all([self._close(each, watch) for each in ended])
+        await _all([_counting_refusals([each], self._open(each, watch)) for each in page if not each.run])
+        await _counting_refusals(page, self._send_steps(page))
+        await _all([_counting_refusals([each], self._close(each)) for each in ended])
 
     async def _open(self, each: CaseRun, watch: Watch) -> None:
         # Far behind, a case that has ended is recorded in one call. That costs it its start time.
@@ -163,7 +167,7 @@ class Outbox:
         each.next_heartbeat = time.time() + (seconds or float("inf"))
         return [Event(**heartbeat(self._flow, each.run))] if seconds else []
 
-    async def _close(self, each: CaseRun, watch: Watch) -> None:
+    async def _close(self, each: CaseRun) -> None:
         assert each.run and each.ending
         client = get_client()
         async with self._turns:
@@ -176,23 +180,31 @@ class Outbox:
             if each.run.state_type != each.ending.type:
                 await client.set_flow_run_state(each.run.id, each.ending, force=True)
                 await self._entered(each.run, each.ending)
-        self._forget(each, watch)
+        each.is_recorded = True
 
     async def _entered(self, run: FlowRun, state: State[Any]) -> None:
         run.state, run.state_type, run.state_name = state, state.type, state.name
         if has_hooks(self._flow):
             await call_hooks(self._flow, run, state)
 
-    def _give_up(self, page: list[CaseRun], watch: Watch) -> None:
-        self.lost_cases += len(page)
-        for each in page:
-            self._forget(each, watch)
-
-    def _forget(self, each: CaseRun, watch: Watch) -> None:
-        self.waiting.pop(each, None)
+    def _requeue(self, each: CaseRun, watch: Watch) -> None:
+        del self.waiting[each]
+        if not each.is_recorded and each.refusals < REFUSALS:
+            self.waiting[each] = None
+            return
+        self.lost_cases += not each.is_recorded
         self.lost_steps += each.lost_steps
         if each.run:
             watch.on_cancel.pop(each.run.id, None)
+
+
+async def _counting_refusals(concerned: list[CaseRun], call: Awaitable[None]) -> None:
+    try:
+        await call
+    except Exception as error:
+        for each in concerned:
+            each.refusals += not _will_pass(error)
+        raise
 
 
 def _will_pass(error: Exception) -> bool:
@@ -206,7 +218,7 @@ async def _post(path: Any, body: Any) -> httpx.Response:
     return await get_client().request("POST", path, json=body)
 
 
-async def _all(calls: list[Any]) -> None:
+async def _all(calls: list[Awaitable[None]]) -> None:
     """A failure waits for the others, so that no call is made twice at once."""
     for result in await asyncio.gather(*calls, return_exceptions=True):
         if isinstance(result, BaseException):

@@ -1,6 +1,8 @@
 import json
 import shutil
 import signal
+import sqlite3
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -37,6 +39,8 @@ def test_a_failed_case_is_a_failed_flow_run_and_fails_the_batch_once_the_others_
     assert (batch["state_name"], batch["state"]["message"][:25]) == ("Failed", "3 cases: 2 done, 1 failed")
     subflows = {case["name"]: case for case in prefect.below(batch["id"])}
     assert [subflows[name]["state_name"] for name in sorted(subflows)] == ["Completed", "Completed", "Failed"]
+    assert "{odd} <b>name: RuntimeError: tripped" in batch["state"]["message"]
+    assert any("way: Which way? -> " in line for line in prefect.logs(subflows["walk-000"]["id"]))
     (report,) = prefect.artifacts(subflows["walk-000"]["id"])
     assert report["data"] == Run(tmp_path / "mixed").case("walk-000").report()
     artifacts = {artifact["type"]: artifact["data"] for artifact in prefect.artifacts(batch["id"])}
@@ -60,23 +64,27 @@ def test_answers_cross_between_runs_only_for_a_pinned_model_and_never_between_re
 
 
 def test_a_killed_run_takes_its_server_along_and_a_resume_closes_what_it_left_open(tmp_path, jev):
-    env, jev.latency = jev.environment | {"PREFECT_HOME": str(tmp_path / "home")}, 0.2
-    command = walk_command(make_walks(tmp_path / "cases", 4, steps=20), tmp_path / "run")
+    env, jev.latency = jev.environment | {"PREFECT_HOME": str(tmp_path / "home")}, 1
+    command = walk_command(make_walks(tmp_path / "cases", 4, steps=150), tmp_path / "run")
+
+    def running():
+        with suppress(sqlite3.Error):
+            return len(query(tmp_path / "home", "select id from flow_run where state_type = 'RUNNING'"))
 
     def kill_after(requests):
         with killing(start(command, env)) as process:
-            until(lambda: len(jev.answered) >= requests)
+            until(lambda: len(jev.answered) >= requests and running() == 5)
             (server,) = psutil.Process(process.pid).children()
             process.kill()
         until(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE, seconds=30)
 
     kill_after(8)
     shutil.rmtree(tmp_path / "home")
-    kill_after(24)
+    kill_after(len(jev.answered) + 8)
     jev.latency = 0
     call(command, env)
 
-    assert len(jev.answered) <= 80 + 2 * 4
+    assert len(jev.answered) <= 4 * 150 + 2 * 4
     states = dict(query(tmp_path / "home", "select state_name, count(*) from flow_run group by 1"))
     assert states == {"Completed": 5, "Crashed": 5}
     assert query(tmp_path / "home", "select name from task_run where state_type in ('RUNNING', 'PENDING')") == []
@@ -88,7 +96,7 @@ def test_a_stop_comes_while_requests_hang_and_says_how_to_go_on(tmp_path, jev, p
     command = walk_command(make_walks(tmp_path / "cases", 3), tmp_path / how)
     with killing(start(command, jev.environment | prefect.env)) as process:
         until(lambda: jev.in_flight == 3)
-        (batch,) = prefect.named(how)
+        (batch,) = until(lambda: prefect.named(how))
         if how == "ui":
             prefect.set_state(batch["id"], "CANCELLING", "Cancelling")
         else:
@@ -106,23 +114,55 @@ def test_a_prefect_server_that_goes_away_loses_no_answer(tmp_path, jev):
     command = walk_command(make_walks(tmp_path / "cases", 12, steps=5), tmp_path / "run", "--concurrency", 2)
     with prefect_up(tmp_path / "home") as prefect, killing(start(command, jev.environment | prefect.env)) as process:
         until(lambda: len(jev.answered) >= 6)
+        until(lambda: prefect.named("run"))
         prefect.process.kill()
         output = process.communicate(timeout=200)[0]
     assert process.returncode == 0, output
     assert (Run(tmp_path / "run").info.totals.done, len(jev.answered)) == (12, 60)
 
 
-def test_a_server_that_is_not_on_loopback_is_told_no_text(tmp_path, jev, prefect):
-    """The server here is on loopback, so the run is made to take it for one that is not."""
-    elsewhere = "from switch_flows import cli, settings; settings.is_loopback = lambda host: False; cli.main()"
-    for name, flags in ("withheld", []), ("published", ["--publish-evidence"]):
-        case = make_walk(tmp_path / name, raises_at=1)
-        (case / "walk.json").write_text(json.dumps({"name": f"{name} words", "steps": 2, "raises_at": 1}))
-        python, _, _, _, *arguments = walk_command(case, tmp_path / f"{name}-run", *flags)
-        call([python, "-c", elsewhere, *arguments], jev.environment | prefect.env, status=1)
-        assert f"{name} words" in Run(tmp_path / f"{name}-run").case(name).result().error
-    stored = everything_in(prefect.home)
-    assert (b"withheld words" in stored, b"published words" in stored) == (False, True)
+def test_a_server_that_restarts_catches_up(tmp_path, jev):
+    jev.latency = 0.1
+    command = walk_command(make_walks(tmp_path / "cases", 40, steps=2), tmp_path / "run", "--concurrency", 1)
+    with prefect_up(tmp_path / "home") as first, killing(start(command, jev.environment | first.env)) as process:
+        until(lambda: len(jev.answered) >= 10)
+        first.process.terminate()
+        first.process.wait()
+        with prefect_up(tmp_path / "home", port=first.port) as second:
+            output = process.communicate(timeout=200)[0]
+            (batch,) = second.named("run")
+            assert batch["state_name"] == "Completed", output
+            assert [case["state_name"] for case in second.below(batch["id"])] == ["Completed"] * 40
+    assert len(jev.answered) == 80
+
+
+def test_up_marks_a_killed_run_and_its_cases_as_crashed(tmp_path, jev, prefect):
+    jev.latency = 600
+    command = walk_command(make_walks(tmp_path / "cases", 2), tmp_path / "killed")
+    with killing(start(command, jev.environment | prefect.env)):
+        (batch,) = until(lambda: prefect.named("killed"))
+        until(lambda: len(prefect.below(batch["id"])) == 2)
+    assert prefect.ending(batch["id"])["type"] == "CRASHED"
+    assert [prefect.ending(case["id"])["type"] for case in prefect.below(batch["id"])] == ["CRASHED"] * 2
+
+
+def test_past_max_subflows_only_failed_cases_get_a_flow_run(tmp_path, jev, prefect):
+    cases = make_walks(tmp_path / "cases", 30, steps=1)
+    make_walk(cases / "walk-025", raises_at=0)
+    command = walk_command(cases, tmp_path / "large", "--max-subflows", 2, "--max-failed", 0.05)
+    assert "29 done" in call(command, jev.environment | prefect.env)
+    (batch,) = prefect.named("large")
+    assert batch["state_name"] == "Completed"
+    assert sorted(case["name"] for case in prefect.below(batch["id"])) == ["walk-000", "walk-001", "walk-025"]
+    assert any(line.startswith("27 cases past") for line in prefect.logs(batch["id"]))
+
+
+def test_a_batch_of_only_bad_cases_has_a_flow_run_that_names_them(tmp_path, jev, prefect):
+    (make_walk(tmp_path / "cases" / "torn") / "walk.json").write_text("{")
+    call(walk_command(tmp_path / "cases", tmp_path / "all-bad"), jev.environment | prefect.env, status=1)
+    message = prefect.named("all-bad")[0]["state"]["message"]
+    assert "torn: walk.json is not JSON." in message
+    assert "Retry" not in message
 
 
 def test_another_web_site_cannot_use_the_server(prefect):

@@ -1,10 +1,12 @@
 """Deployments on real workers, which run in folders of their own."""
 
 import shutil
+import signal
+import time
 from pathlib import Path
 
 import pytest
-from processes import KEY, PREFECT, PROGRAM, call, everything_in, until, walk_command
+from processes import KEY, PREFECT, PROGRAM, call, everything_in, prefect_up, query, until, walk_command
 from walking import WALK, make_walks
 
 from switch_tasks import Run
@@ -64,6 +66,47 @@ def test_a_retry_from_the_ui_runs_only_the_failed_case_and_gives_each_its_own_re
     ]
     assert [result.outcome["name"] for result in Run(out).results()] == [f"walk-00{n}" for n in range(4)]
     assert [run["state_name"] for run in deployed.below(id) if run["name"] == "walk-002"] == ["Failed", "Completed"]
+    assert sorted(artifact["type"] for artifact in deployed.artifacts(id)) == ["markdown", "progress", "table"]
+
+
+def test_a_case_runs_by_itself_from_the_parameters_that_its_batch_recorded(tmp_path, deployed, jev):
+    jev.script.answers = lambda request: {} if request.state["step"] else {"way": "left"}
+    call(walk_command(make_walks(tmp_path / "cases", 1), tmp_path / "alone"), jev.environment | deployed.env, status=1)
+    (failed,) = deployed.below(deployed.named("alone")[0]["id"])
+
+    jev.script.answers = at_random()
+    id = deployed.launch("case/on-demand", **failed["parameters"])
+    assert deployed.ending(id)["type"] == "COMPLETED"
+    until(lambda: sorted(step["name"] for step in deployed.steps(id)) == ["step 2: way", "step 3: way"])
+    assert Run(tmp_path / "alone").info.totals.done == 1
+
+
+def test_a_form_refuses_a_run_folder_that_the_worker_would_delete(tmp_path, deployed):
+    id = deployed.launch("batch/on-demand", cases=[str(make_walks(tmp_path, 1))], out="runs/today")
+    ending = deployed.ending(id)
+    assert (ending["type"], ending["message"][:22]) == ("FAILED", "`out` is 'runs/today',")
+
+
+def test_a_paused_run_asks_nothing_until_it_is_resumed(tmp_path, deployed, jev):
+    jev.latency, cases, out = 0.2, make_walks(tmp_path / "cases", 2, steps=100), tmp_path / "run"
+    id = deployed.launch("batch/on-demand", cases=[str(cases)], out=str(out), model=MODEL, settings={"domain": WALK})
+    until(lambda: len(jev.answered) >= 4)
+
+    deployed.set_state(id, "PAUSED", "Paused")  # As pause_flow_run does: the process stays.
+    until(lambda: any(line.startswith("Paused") for line in deployed.logs(id)) and not jev.in_flight)
+    asked = len(jev.received)
+    time.sleep(1)
+    assert len(jev.received) == asked
+    deployed.post(f"/flow_runs/{id}/resume")
+    until(lambda: len(jev.received) > asked)
+
+    deployed.set_state(id, "PAUSED", "Suspended", force=True, pause_reschedule=True)  # As the UI does.
+    until(lambda: not Run(out).batch_lease().holder())
+    assert (deployed.state(id)["name"], Run(out).info.totals.unfinished) == ("Suspended", 2)
+    jev.latency = 0
+    deployed.post(f"/flow_runs/{id}/resume")
+    assert deployed.ending(id)["type"] == "COMPLETED"
+    assert len(jev.answered) == 200
 
 
 def test_cancelling_a_deployments_run_stops_it_and_a_retry_goes_on(tmp_path, deployed, jev):
@@ -74,6 +117,10 @@ def test_cancelling_a_deployments_run_stops_it_and_a_retry_goes_on(tmp_path, dep
     assert deployed.ending(id)["type"] == "CANCELLED"
     until(lambda: not Run(out).batch_lease().holder())
     assert list(Run(out).results()) == []
+    assert Run(out).info.stopped == "The run was cancelled in Prefect."
+    assert [case["state_name"] for case in deployed.below(id)] == ["Cancelled"] * 2
+    assert "CRASHED" not in {step["state_type"] for case in deployed.below(id) for step in deployed.steps(case["id"])}
+    assert any("2 unfinished" in str(artifact["data"]) for artifact in deployed.artifacts(id))
 
     jev.latency = 0
     deployed.set_state(id, "SCHEDULED", "AwaitingRetry")
@@ -143,3 +190,26 @@ def test_a_worker_without_the_key_stops_the_batch_and_says_so(tmp_path, prefect,
         output = call(command, jev.environment | prefect.env, status=1)
     assert "A worker could not start" in output
     assert "TYPESAFE_API_KEY" in output
+
+
+def test_a_batch_that_holds_the_only_place_on_its_pool_runs_its_shards_itself(tmp_path, prefect, jev):
+    options = ["--runs", tmp_path / "lone", "--domain", WALK, "--model", MODEL, "--cron", "0 3 1 1 *"]
+    pools = ["--pool", "narrow", "--work-pool", "narrow"]
+    call([*PROGRAM, "deploy", make_walks(tmp_path / "cases", 4), *options, *pools], prefect.env)
+    deployment = prefect.api.get("/deployments/name/nightly/lone").json()
+    assert deployment["global_concurrency_limit"]["limit"] == 1
+    with prefect.worker("narrow", tmp_path / "worker", jev.environment, "--limit", 1):
+        assert prefect.ending(prefect.launch("nightly/lone"))["message"].startswith("4 cases: 4 done")
+
+
+def test_ctrl_c_on_up_leaves_its_workers_runs_crashed(tmp_path, jev):
+    jev.latency, home = 0.2, tmp_path / "home"
+    with prefect_up(home, jev.environment | {"PREFECT_WORKER_QUERY_SECONDS": "1"}, "--worker") as prefect:
+        options = ["--runs", tmp_path / "nights", "--domain", WALK, "--model", MODEL, "--cron", "0 3 1 1 *"]
+        call([*PROGRAM, "deploy", make_walks(tmp_path / "cases", 2, steps=500), *options], prefect.env)
+        id = prefect.launch("nightly/nights")
+        until(lambda: len(prefect.below(id)) == 2)
+        prefect.process.send_signal(signal.SIGINT)
+        prefect.process.wait(100)
+    started = query(home, "select state_type, count(*) from flow_run where start_time is not null group by 1")
+    assert started == [("CRASHED", 3)]

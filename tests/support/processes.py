@@ -77,7 +77,7 @@ class Prefect:
     """A server that `switch-tasks up` started, and what the UI does through its API."""
 
     def __init__(self, home, process, port):
-        self.home, self.process, self.ui = home, process, f"http://127.0.0.1:{port}"
+        self.home, self.process, self.port, self.ui = home, process, port, f"http://127.0.0.1:{port}"
         self.env = {"PREFECT_HOME": str(home), "PREFECT_API_URL": f"{self.ui}/api", "PREFECT_WORKER_QUERY_SECONDS": "1"}
         self.api = httpx.Client(base_url=f"{self.ui}/api", timeout=60, trust_env=False)
 
@@ -96,8 +96,18 @@ class Prefect:
     def artifacts(self, id):
         return self.post("/artifacts/filter", flow_runs={"id": {"any_": [id]}})
 
-    def set_state(self, id, type, name, force=False):
-        self.post(f"/flow_runs/{id}/set_state", state={"type": type, "name": name}, force=force)
+    def logs(self, id):
+        return [log["message"] for log in self.post("/logs/filter", logs={"flow_run_id": {"any_": [id]}})]
+
+    def steps(self, id):
+        return self.post("/task_runs/filter", flow_runs={"id": {"any_": [id]}})
+
+    def state(self, id):
+        return self.api.get(f"/flow_runs/{id}").json()["state"]
+
+    def set_state(self, id, type, name, force=False, **details):
+        state = {"type": type, "name": name, "state_details": details}
+        self.post(f"/flow_runs/{id}/set_state", state=state, force=force)
 
     def launch(self, deployment, due=None, **parameters):
         id = self.api.get(f"/deployments/name/{deployment}").raise_for_status().json()["id"]
@@ -106,7 +116,7 @@ class Prefect:
 
     def ending(self, id):
         def final():
-            state = self.api.get(f"/flow_runs/{id}").json()["state"]
+            state = self.state(id)
             time.sleep(0.3)
             return state["type"] in ("COMPLETED", "FAILED", "CANCELLED", "CRASHED") and state
 
@@ -123,8 +133,8 @@ class Prefect:
 
 
 @contextmanager
-def prefect_up(home, env=None, *more):
-    port = free_port()
+def prefect_up(home, env=None, *more, port=None):
+    port = port or free_port()
     home.mkdir(exist_ok=True)
     with (home / "up.log").open("w") as log:
         process = start([*PROGRAM, "up", "--port", port, *more], {"PREFECT_HOME": str(home), **(env or {})}, stdout=log)
