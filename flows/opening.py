@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from prefect.context import FlowRunContext
+from prefect.filesystems import LocalFileSystem
 from prefect.results import ResultStore, aget_default_result_storage
 from prefect.runtime import deployment
-from prefect.filesystems import LocalFileSystem
 from prefect.settings import get_current_settings
 from pydantic import BeforeValidator
 

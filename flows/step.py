@@ -80,7 +80,7 @@ async def perform(player: Player, case: CaseRef, step: Step) -> Replies:
     task = _cached_step if player.domain.model.identity else _step_of_an_alias
     token = _job.set(job)
     try:
-        state: State[Any] = await task(return_state=True)  # type: ignore[call-overload]
+        state: State[Any] = await task(return_state=True)  # type: ignore[misc]
         if state.is_completed():
             job.replies = job.replies or _replies.validate_python(await state.aresult())
             _log(job, state)

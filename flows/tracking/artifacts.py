@@ -19,7 +19,9 @@ from prefect.artifacts import (
 from prefect.client.schemas.filters import ArtifactFilter
 
 from switch_tasks import Batch
-from switch_tasks.engine.reports import case_rows, summary, summary_markdown
+from switch_tasks.analysis.report_sections import report_markdown
+from switch_tasks.analysis.reporting import Report
+from switch_tasks.engine.reports import case_rows
 
 from ..endings import stop_reason
 from ..tally import Tally
@@ -80,14 +82,15 @@ async def publish_progress(tally: Tally, work: asyncio.Future[Any]) -> None:
         await asyncio.wait([work], timeout=SECONDS_BETWEEN_UPDATES)
 
 
-async def publish_results(batch: Batch) -> None:
+async def publish_results(batch: Batch, report: Report) -> None:
     rows = case_rows(batch.results(), batch.domain, evidence=batch.player.evidence)
     shown = await asyncio.to_thread(nsmallest, MOST_ROWS, rows, lambda row: row["ended"] != "failed")
-    lines = await asyncio.to_thread(summary, batch.results, batch.domain)
-    lines |= {"Run folder": batch.run.location}
+    lines = {"Run folder": batch.run.location}
     if batch.gate.stop_reason:
         lines["Stopped"] = stop_reason(batch.player)
-    await publish_markdown("summary", batch.run.name, summary_markdown(batch.run.name, lines))
+    await publish_markdown(
+        "summary", batch.run.name, report_markdown(report, evidence=batch.player.evidence, extra=lines)
+    )
     if shown:
         about = "Failed cases first." if len(shown) < MOST_ROWS else f"The first {MOST_ROWS} cases; report.md has all."
         await if_possible(acreate_table_artifact(shown, key=artifact_key("results", batch.run.name), description=about))

@@ -149,7 +149,7 @@ class Outbox:
             assert each.run
             related = [object_as_related_resource("flow-run", "flow-run", each.run)]
             related += tags_as_related_resources(each.run.tags)
-            events += (Event(**fields | {"related": related}) for fields in each.events.values())
+            events += (Event.model_validate(fields | {"related": related}) for fields in each.events.values())
             logs += (log | {"flow_run_id": each.run.id} for log in each.logs)
             events += self._heartbeats(each)
         for path, items in ("/events", events), ("/logs/", logs):

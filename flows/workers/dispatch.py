@@ -7,8 +7,8 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from prefect import State, get_client, get_run_logger
-from prefect.client.schemas.responses import SetStateStatus
 from prefect.client.schemas.objects import StateType
+from prefect.client.schemas.responses import SetStateStatus
 from prefect.runtime import deployment as this_deployment
 from prefect.settings import get_current_settings
 from prefect.states import Cancelled, Cancelling, Crashed, Pending
@@ -20,8 +20,8 @@ from switch_tasks.runs import leases
 
 from ..settings import Settings
 from ..shard import HALTED, SPENT, UNFIT, reason_for_halt, shard_flow
-from ..tracking.artifacts import if_possible
 from ..tracking.abandoned import PARENT, close_below
+from ..tracking.artifacts import if_possible
 from ..tracking.outbox import tracking_task
 from ..tracking.watch import Watch
 from .deploying import shard_deployment

@@ -44,7 +44,9 @@ def test_a_sync_flow_gets_the_run_and_finds_its_process_as_it_was(tmp_path):
 
     @flow
     def pipeline():
-        return batch_flow.with_options(name="grading")(make_walks(tmp_path / "cases", 2), tmp_path / "run", MODEL, SETTINGS)
+        return batch_flow.with_options(name="grading")(
+            make_walks(tmp_path / "cases", 2), tmp_path / "run", MODEL, SETTINGS
+        )
 
     before = process()
     assert pipeline().info.totals.done == 2
@@ -68,7 +70,9 @@ async def test_an_async_flow_tolerates_as_many_failed_cases_as_it_says(tmp_path)
 async def test_cases_get_tags_hooks_and_heartbeats(tmp_path, prefect, jev, monkeypatch):
     heard, jev.latency = [], 0.5
     for kind in "running", "completion", "failure":
-        monkeypatch.setattr(case_flow, f"on_{kind}_hooks", [lambda flow, run, state: heard.append((run.name, state.name))])
+        monkeypatch.setattr(
+            case_flow, f"on_{kind}_hooks", [lambda flow, run, state: heard.append((run.name, state.name))]
+        )
     make_walk(tmp_path / "cases" / "good", steps=6)
     make_walk(tmp_path / "cases" / "bad", raises_at=0)
     with tags("team-a"):
@@ -77,7 +81,10 @@ async def test_cases_get_tags_hooks_and_heartbeats(tmp_path, prefect, jev, monke
     assert sorted(heard) == [("bad", "Failed"), ("bad", "Running"), ("good", "Completed"), ("good", "Running")]
     cases = {case["name"]: case for case in prefect.below(str(state.state_details.flow_run_id))}
     assert all("team-a" in case["tags"] for case in cases.values())
-    beats = {"event": {"name": ["prefect.flow-run.heartbeat"]}, "resource": {"id": [f"prefect.flow-run.{cases['good']['id']}"]}}
+    beats = {
+        "event": {"name": ["prefect.flow-run.heartbeat"]},
+        "resource": {"id": [f"prefect.flow-run.{cases['good']['id']}"]},
+    }
     until(lambda: prefect.post("/events/filter", filter=beats)["events"])
 
 

@@ -71,7 +71,9 @@ async def _deploy(name: str, pool: str, cron: str, timezone: str, parameters: di
             await ensure_pool(pool)
             parameters = to_jsonable_python(parameters)
             # With a limit of one, a night waits for the night before.
-            id = await deploy(nightly_flow, name, pool, schedules=[schedule], parameters=parameters, concurrency_limit=1)
+            id = await deploy(
+                nightly_flow, name, pool, schedules=[schedule], parameters=parameters, concurrency_limit=1
+            )
         except ValidationError as error:
             raise InputError(f"{first_fault(error).for_option}.") from None
         except PrefectException as error:
