@@ -2,7 +2,7 @@
 
 import asyncio
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from prefect import State, flow, get_run_logger
@@ -41,8 +41,6 @@ class Job:
     tally: Tally
     subflows: Subflows | None = None
     playing: asyncio.Future[None] | None = None
-    over: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set when only Prefect's own bookkeeping is left."""
 
     def start(self, cache: ResultStore) -> None:
         """Begin the cases, unless workers will run them."""
@@ -83,11 +81,8 @@ async def run_batch(cases: list[str], out: str, model: str, settings: Settings) 
     """The work of a batch, inside whichever flow is running. Returns the state that the flow should end in."""
     if (job := handover.get()) is None:
         return await guarded(_run_here(cases, out, model, settings), settings)
-    try:
-        with stopping_on_sigterm(job.batch.gate, pass_on=False):
-            return await guarded(_orchestrate(job), settings)
-    finally:
-        job.over.set()
+    with stopping_on_sigterm(job.batch.gate, pass_on=False):
+        return await guarded(_orchestrate(job), settings)
 
 
 async def _run_here(cases: list[str], out: str, model: str, settings: Settings) -> State[Any]:

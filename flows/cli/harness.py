@@ -120,8 +120,7 @@ async def _as_flow(job: "Job", parameters: dict[str, Any]) -> UUID | None:
 
     handover.set(job)
     flow = asyncio.ensure_future(batch_flow(**parameters, out=job.batch.run.location, return_state=True))
-    flow.add_done_callback(lambda _: job.over.set())
-    await job.over.wait()
+    await asyncio.wait([job.playing or flow])
     if not await while_up(flow):
         raise ConnectionError("The server went away.")
     id: UUID | None = flow.result().state_details.flow_run_id

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from urllib.parse import urlsplit
 from switch_tasks import InputError
 
 from .private import PrivateServer
+
+PATIENCE = 15
+"""Seconds in which a server that has gone may come back."""
 
 unsent = threading.Event()
 """Set once Prefect holds updates for a server that has gone."""
@@ -49,8 +53,11 @@ async def _trouble() -> Exception | None:
 
 async def while_up(work: asyncio.Future[Any]) -> bool:
     """Wait for work that needs the server, unless that has gone: Prefect would keep trying for minutes."""
+    answered = time.monotonic()
     while not unsent.is_set() and (await asyncio.wait([work], timeout=2))[1]:
-        if await _trouble():
+        if not await _trouble():
+            answered = time.monotonic()
+        elif time.monotonic() - answered > PATIENCE:
             unsent.set()
     return work.done()
 

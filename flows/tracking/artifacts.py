@@ -5,6 +5,7 @@ import hashlib
 import re
 import time
 from collections.abc import Awaitable
+from contextlib import AbstractContextManager
 from heapq import nsmallest
 from typing import Any, TypeVar
 from uuid import UUID
@@ -17,6 +18,7 @@ from prefect.artifacts import (
     aupdate_progress_artifact,
 )
 from prefect.client.schemas.filters import ArtifactFilter
+from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 
 from switch_tasks import Batch
 from switch_tasks.analysis.report_sections import report_markdown
@@ -39,9 +41,15 @@ def artifact_key(kind: str, name: str) -> str:
     return f"{kind}-{slug}" if slug == name else f"{kind}-{slug}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
+def retrying(times: int) -> AbstractContextManager[Any]:
+    """Prefect's client would keep trying each call for a minute."""
+    return temporary_settings({PREFECT_CLIENT_MAX_RETRIES: times})
+
+
 async def if_possible(call: Awaitable[T]) -> T | None:
     try:
-        return await call
+        with retrying(1):
+            return await call
     except Exception as error:
         get_run_logger().warning("Prefect could not be updated (%s). The run folder is whole.", type(error).__name__)
         return None

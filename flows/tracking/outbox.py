@@ -24,8 +24,8 @@ from switch_tasks.engine.cases import CaseRef
 
 from ..internals.client import call_hooks, has_hooks, heartbeat
 from .abandoned import PARENT
-from .artifacts import artifact_key, shortened
-from .watch import SECONDS, Watch, without_retries
+from .artifacts import artifact_key, retrying, shortened
+from .watch import SECONDS, Watch
 
 PAGE = 50
 """Cases, events or logs in one round or request."""
@@ -100,7 +100,7 @@ class Outbox:
 
     async def send(self, watch: Watch, last: asyncio.Future[Any]) -> None:
         """Returns when `last` is done and everything is sent."""
-        with without_retries():
+        with retrying(0):
             while self.waiting or not last.done():
                 page = list(islice((each for each in self.waiting if each.has_news), PAGE))
                 try:

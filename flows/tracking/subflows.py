@@ -16,6 +16,7 @@ from switch_tasks.toolkit.numbers import counted
 
 from ..endings import case_state, stopped_state
 from ..internals.client import detached_flow_run, has_hooks
+from ..server.connection import PATIENCE
 from ..settings import Settings
 from ..step import perform
 from .outbox import CaseRun, Outbox
@@ -25,8 +26,6 @@ BACKLOG = 1000
 """How many cases Prefect may be behind. Then new ones wait for it, or go unrecorded if it has gone."""
 MORE_FAILURES = 100
 """So many failed cases get a flow run beyond `max_subflows`."""
-PATIENCE = 15
-"""Seconds to wait, once the cases are over, for a server that has gone or for the records of a stopped run."""
 
 
 class Subflows:
@@ -64,7 +63,7 @@ class Subflows:
             for run in self._open.values():
                 run.ending = stopped_state(self._player)
             over.set_result(None)
-            patience = PATIENCE
+            patience = PATIENCE  # For a server that has gone, and for the last records of a run that must end.
             while patience and (await asyncio.wait([sending], timeout=SECONDS))[1]:
                 patience -= watch.down.is_set() or bool(self._player.gate.stop_reason)
         finally:

@@ -11,7 +11,6 @@ from prefect import get_client, get_run_logger
 from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.context import TagsContext
 from prefect.runtime import flow_run
-from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 
 from switch_tasks.engine.gate import Gate
 from switch_tasks.engine.player import Player
@@ -20,17 +19,12 @@ from switch_tasks.runs.leases import Lease
 from ..endings import CANCELLED, GIVEN_UP, SUSPENDED, TERMINATED
 from ..internals.client import is_suspended, sigterm_deferred, suspend
 from .abandoned import HELD_STATE, TAG, flow_runs, signs_of_life
-from .artifacts import if_possible
+from .artifacts import if_possible, retrying
 
 SECONDS = 1.0
 SILENCE = 20.0
 """A server that takes longer than this to answer counts as gone."""
 RENEW_SECONDS = 30.0
-
-
-def without_retries() -> AbstractContextManager[Any]:
-    """For calls that are repeated anyway. Prefect's client would keep trying for a minute, with growing waits."""
-    return temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0})
 
 
 def stopping_on_sigterm(gate: Gate, *, pass_on: bool = True) -> AbstractContextManager[None]:
@@ -80,7 +74,7 @@ class Watch:
             down.cancel()
 
     async def _poll(self) -> None:
-        with without_retries():
+        with retrying(0):
             while True:
                 await asyncio.sleep(SECONDS)
                 try:

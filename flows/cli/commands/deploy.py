@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from switch_tasks import InputError
+from switch_tasks.deciders.finding import NO_KEY
 from switch_tasks.runs.locations import open_folder
 from switch_tasks.toolkit.terminal import print_lines
 from switch_tasks.toolkit.validation import first_fault
@@ -37,7 +38,7 @@ def command(
     or from the Secret block named by --key-block.
     """
     runs = open_folder(runs).location
-    batch = make_batch(paths, f"{runs}/tonight", settings.decider(model, api_key="unused"), settings)
+    batch = make_batch(paths, f"{runs}/tonight", settings.decider(model, api_key=NO_KEY), settings)
     parameters = portable(batch, paths, model, settings) | {"runs": runs, "threshold": threshold}
     name = name or Path(runs).name
     link = asyncio.run(_deploy(name, pool, cron, timezone, parameters))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 import click
 
 from switch_tasks import Batch, InputError, Usage
+from switch_tasks.deciders.finding import NO_KEY
 from switch_tasks.toolkit.numbers import dollars
 from switch_tasks.toolkit.terminal import note, print_lines
 
@@ -25,7 +26,7 @@ def command(paths: list[str], out: str | None, inline: bool, dry_run: bool, mode
     Exits with 0 if no case failed, 1 if some did or the batch was stopped, and 2 for a wrong call.
     """
     if dry_run:
-        return _estimate(make_batch(paths, "dry-run", settings.decider(model, api_key="unused"), settings))
+        return _estimate(make_batch(paths, "dry-run", settings.decider(model, api_key=NO_KEY), settings))
     if out is None:
         raise InputError("Name a run folder with --out, such as --out runs/first.")
     if inline and (settings.work_pool or settings.key_block):
