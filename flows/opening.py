@@ -16,7 +16,7 @@ from prefect.runtime import deployment
 from prefect.settings import get_current_settings
 from pydantic import BeforeValidator
 
-from switch_tasks import Batch, InputError, Run
+from switch_tasks import Batch, Decider, InputError, Run
 from switch_tasks.authoring.registry import build_domain, run_info
 from switch_tasks.engine.gate import Gate, Pace
 from switch_tasks.engine.player import Player
@@ -55,7 +55,11 @@ def refuse_relative_folders() -> None:
 
 async def made_batch(cases: list[str], out: str, model: str, settings: Settings) -> Batch:
     refuse_relative_folders()
-    return await asyncio.to_thread(settings.batch, cases, out, settings.decider(model, await settings.key()))
+    return await asyncio.to_thread(settings.batch, cases, out, await _decider(model, settings))
+
+
+async def _decider(model: str, settings: Settings) -> Decider:
+    return await asyncio.to_thread(settings.decider, model, await settings.key())
 
 
 @asynccontextmanager
@@ -79,7 +83,7 @@ async def in_turn(
 @asynccontextmanager
 async def joined(run: Run, model: str, settings: Settings) -> AsyncIterator[Player]:
     """For playing cases that a batch has entered in the run folder."""
-    decider = settings.decider(model, await settings.key())
+    decider = await _decider(model, settings)
     domain = build_domain(run.info.domain, decider.model)
     if difference := run.info.difference(run_info(domain)):
         raise InputError(f"The run has {difference}. Give the workers the same files and versions as the batch.")

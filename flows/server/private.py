@@ -16,8 +16,6 @@ from .tuning import collect_seldom, tune
 
 LAST_SECONDS = 5.0
 """How long it may go on recording after a run that was killed."""
-NICENESS = 3
-"""The cases come first: the record of them can catch up."""
 
 
 class PrivateServer:
@@ -58,7 +56,6 @@ class PrivateServer:
 def _serve() -> None:
     finish = threading.Event()
     threading.Thread(target=_watch_the_run, args=[finish], daemon=True).start()
-    os.nice(NICENESS)
     tune(private=True)
     collect_seldom()
     from .app import Server

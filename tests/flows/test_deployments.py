@@ -122,6 +122,9 @@ def test_cancelling_a_deployments_run_stops_it_and_a_retry_goes_on(tmp_path, dep
     assert "CRASHED" not in {step["state_type"] for case in deployed.below(id) for step in deployed.steps(case["id"])}
     assert any("2 unfinished" in str(artifact["data"]) for artifact in deployed.artifacts(id))
 
+    # The worker's last word on the old process would mark the retry as crashed.
+    finished = {"event": {"name": ["prefect.worker.executed-flow-run"]}, "related": {"id": [f"prefect.flow-run.{id}"]}}
+    until(lambda: deployed.post("/events/filter", filter=finished)["events"])
     jev.latency = 0
     deployed.set_state(id, "SCHEDULED", "AwaitingRetry")
     assert deployed.ending(id)["type"] == "COMPLETED"

@@ -24,7 +24,7 @@ def command(port: int, worker: bool) -> None:
     tune(private=False)
     os.environ["PREFECT_API_URL"] = f"{ui}/api"  # For the worker, and for the links in automations.
     from ...server.app import Server
-    from ...server.tending import tended
+    from ..tending import tended
 
     signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))  # So that the worker ends too.
     with suppress(KeyboardInterrupt):

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager, suppress
 import psutil
 from prefect.context import AsyncClientContext
 
+from ..server.connection import address_file
 from ..tracking.abandoned import close_abandoned
-from .connection import address_file
 
 SECONDS_BETWEEN_CHECKS = 10
 SECONDS_TO_END = 20
