@@ -23,7 +23,7 @@ from .opening import Location, Locations, in_turn, made_batch, step_cache
 from .settings import Settings
 from .tally import Tally
 from .tracking.abandoned import close_abandoned, close_earlier, close_subflows
-from .tracking.artifacts import if_possible, publish_progress, publish_results, withdraw_artifacts
+from .tracking.artifacts import delete_artifacts, if_possible, publish_progress, publish_results
 from .tracking.subflows import Subflows
 from .tracking.watch import Watch, stopping_on_sigterm
 from .workers.dispatch import play_on_workers
@@ -105,7 +105,7 @@ async def _orchestrate(job: Job) -> State[Any]:
     async with watch.kept():
         await if_possible(close_earlier(watch.tag, but=watch.flow_run_id))
         await if_possible(close_abandoned())
-        await if_possible(withdraw_artifacts(watch.flow_run_id))
+        await if_possible(delete_artifacts(watch.flow_run_id))
         playing = job.playing or asyncio.create_task(play_on_workers(batch, watch, job.model, job.settings))
         job.playing, progress = playing, asyncio.create_task(publish_progress(job.tally, playing))
         try:

@@ -19,7 +19,7 @@ from .internals.client import also_sync
 from .opening import Location, in_turn, joined, made_batch
 from .settings import Settings
 from .step import perform
-from .tracking.artifacts import if_possible, publish_markdown, withdraw_artifacts
+from .tracking.artifacts import delete_artifacts, if_possible, publish_markdown
 from .tracking.watch import Watch, stopping_on_sigterm
 
 SECONDS_FOR_TOTALS = 5
@@ -58,7 +58,7 @@ async def _run_case(case: str | CaseRef, out: str, model: str, settings: Setting
         watch = Watch(player, lease)
         with stopping_on_sigterm(player.gate):
             async with lease.held(), watch.kept():
-                await if_possible(withdraw_artifacts(watch.flow_run_id))
+                await if_possible(delete_artifacts(watch.flow_run_id))
                 ending = await _play(player, ref)
                 await _update_totals(player)
                 return ending

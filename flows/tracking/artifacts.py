@@ -65,11 +65,12 @@ async def publish_markdown(kind: str, name: str, markdown: str) -> None:
     await if_possible(acreate_markdown_artifact(shortened(markdown), key=artifact_key(kind, name)))
 
 
-async def withdraw_artifacts(flow_run_id: UUID) -> None:
-    """Those of earlier attempts. The UI would show them beside the new ones, in no order."""
-    own = ArtifactFilter.model_validate({"flow_run_id": {"any_": [flow_run_id]}})
-    for artifact in await get_client().read_artifacts(artifact_filter=own):
-        await get_client().delete_artifact(artifact.id)
+async def delete_artifacts(*flow_run_ids: UUID) -> None:
+    """A retry begins with this. The UI would show the old ones beside the new, in no order."""
+    own = ArtifactFilter.model_validate({"flow_run_id": {"any_": flow_run_ids}})
+    while artifacts := await get_client().read_artifacts(artifact_filter=own):
+        for artifact in artifacts:
+            await get_client().delete_artifact(artifact.id)
 
 
 async def publish_progress(tally: Tally, work: asyncio.Future[Any]) -> None:

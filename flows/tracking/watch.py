@@ -12,6 +12,7 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.context import TagsContext
 from prefect.runtime import flow_run
 
+from switch_tasks import Run
 from switch_tasks.engine.gate import Gate
 from switch_tasks.engine.player import Player
 from switch_tasks.runs.leases import Lease
@@ -27,6 +28,11 @@ SILENCE = 20.0
 RENEW_SECONDS = 30.0
 
 
+def run_tag(run: Run) -> str:
+    """On every flow run of one run folder."""
+    return f"run-{run.info.id[:8]}"
+
+
 def stopping_on_sigterm(gate: Gate, *, pass_on: bool = True) -> AbstractContextManager[None]:
     """That is how a worker cancels a run. What was done is recorded first."""
     return sigterm_deferred(lambda cancelled: gate.stop(CANCELLED if cancelled else TERMINATED), pass_on=pass_on)
@@ -37,8 +43,7 @@ class Watch:
 
     def __init__(self, player: Player, lease: Lease) -> None:
         self.flow_run_id = UUID(flow_run.id)
-        self.tag = f"run-{player.run.info.id[:8]}"
-        """On every flow run of one run folder."""
+        self.tag = run_tag(player.run)
         self.tags = sorted({*flow_run.tags, *TagsContext.get().current_tags, TAG, self.tag})
         self.down = asyncio.Event()
         self.on_cancel: dict[UUID, Callable[[], None]] = {}

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from prefect import Flow, get_client
-from prefect.client.schemas.actions import WorkPoolCreate
+from prefect.client.schemas.actions import DeploymentUpdate, WorkPoolCreate
 from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
 from prefect.types.entrypoint import EntrypointType
 
@@ -31,9 +31,13 @@ async def deploy(flow: Flow[..., Any], name: str, pool: str, **details: Any) -> 
 
 
 async def shard_deployment(pool: str) -> UUID:
-    """The deployment `shard/POOL`. One that exists is left as it is, so that its job variables can be edited."""
+    """The deployment `shard/POOL`. One that exists keeps its edits, such as job variables."""
     with suppress(ObjectNotFound):
-        return (await get_client().read_deployment_by_name(f"{shard_flow.name}/{pool}")).id
+        found = await get_client().read_deployment_by_name(f"{shard_flow.name}/{pool}")
+        schema = shard_flow.parameters.model_dump_for_openapi()
+        if found.parameter_openapi_schema != schema:  # An earlier version's would refuse today's settings.
+            await get_client().update_deployment(found.id, DeploymentUpdate(parameter_openapi_schema=schema))
+        return found.id
     try:
         await get_client().read_work_pool(pool)
     except ObjectNotFound:

@@ -149,12 +149,15 @@ def test_one_command_schedules_nights_that_are_compared_and_alert_on_a_regressio
     with LoopbackServer(jev.script, key=KEY + "-from-a-block") as own:
         options += ["--key-block", "jev-key", "--base-url", own.url]
         assert "nightly/nights" in call([*PROGRAM, "deploy", "cases", *options], deployed.env, cwd=tmp_path)
-        for night, way in ("01", "left"), ("02", "right"):
-            jev.script.answers = lambda request, way=way: {"way": way}
+        for night, way, latency in ("01", "left", 0), ("02", "right", 600), ("03", "right", 0):
+            jev.script.answers, own.latency = lambda request, way=way: {"way": way}, latency
             id = deployed.launch("nightly/nights", due=f"2026-03-{night}T23:59:00Z")
-            assert deployed.ending(id)["type"] == "COMPLETED"
+            if latency:  # The night in between is cancelled, and must hide nothing.
+                until(lambda: own.in_flight)
+                deployed.set_state(id, "CANCELLING", "Cancelling")
+            assert deployed.ending(id)["type"] == ("CANCELLED" if latency else "COMPLETED")
 
-    assert sorted(path.name for path in (tmp_path / "nights").iterdir()) == ["2026-03-01T235900Z", "2026-03-02T235900Z"]
+    assert sorted(path.name for path in (tmp_path / "nights").glob("2*")) == [f"2026-03-0{n}T235900Z" for n in "123"]
     (changes,) = (artifact for artifact in deployed.artifacts(id) if artifact["key"] == "changes-nights")
     assert "walk-002" in changes["data"]
     regressions = {"event": {"name": ["switch-tasks.regression"]}}
@@ -176,6 +179,9 @@ def test_shards_share_the_batchs_limits_and_stop_at_its_cost(tmp_path, deployed,
     )
     assert "raise --max-cost" in call([*command, "--max-cost", 0.4], jev.environment | deployed.env, status=1)
     assert 0.2 < Run(tmp_path / "spread").info.cost <= 0.4
+    shard = deployed.api.get("/deployments/name/shard/switch-tasks").json()["id"]
+    older = {"type": "object", "properties": {"settings": {"type": "object", "additionalProperties": False}}}
+    deployed.api.patch(f"/deployments/{shard}", json={"parameter_openapi_schema": older}).raise_for_status()
     assert "10 done" in call(command, jev.environment | deployed.env)
 
     assert (len(jev.answered), jev.peak <= 4) == (30, True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from switch_tasks import InputError
+from switch_tasks import InputError, Run
 from switch_tasks.deciders.finding import NO_KEY
 from switch_tasks.runs.locations import open_folder
 from switch_tasks.toolkit.terminal import print_lines
@@ -18,6 +18,8 @@ from .batch_command import BatchCommand, make_batch
 from .options import model_options
 from .up import POOL
 
+_SHARE: dict[str, Any] = {"type": click.FloatRange(0, 1, max_open=True), "default": 0.02, "show_default": True}
+
 
 @click.command("deploy", cls=BatchCommand)
 @click.argument("paths", nargs=-1, required=True)
@@ -26,11 +28,16 @@ from .up import POOL
 @click.option("--timezone", default="UTC", show_default=True, help="Of --cron, such as Europe/Paris.")
 @click.option("--name", help="Of the deployment. By default, that of the --runs folder.")
 @click.option("--pool", default=POOL, show_default=True, help="The work pool. It is made if there is none.")
-@click.option("--threshold", default=0.02, show_default=True, help="The fall in mean score that is a regression.")
+@click.option("--threshold", **_SHARE, help="The fall in mean score that is a regression.")
+@click.option("--baseline", metavar="RUN", help="A night's name, or a run folder, to hold every night to.")
+@click.option("--max-lost", **_SHARE, help="The share of tasks that may have no result before that is an alert.")
+@click.option(
+    "--keep-nights", type=click.IntRange(1), help="Delete older nights, but for corrected ones and baselines."
+)
 @model_options
 def command(
-    paths: list[str], runs: str, cron: str, timezone: str, name: str | None, pool: str, threshold: float,
-    model: str, settings: Settings,
+    paths: list[str], runs: str, cron: str, timezone: str, name: str | None, pool: str, baseline: str | None,
+    model: str, settings: Settings, **alerting: Any,
 ) -> None:  # fmt: skip
     """Schedule a nightly batch of the cases at or below PATHS.
 
@@ -39,7 +46,8 @@ def command(
     """
     runs = open_folder(runs).location
     batch = make_batch(paths, f"{runs}/tonight", settings.decider(model, api_key=NO_KEY), settings)
-    parameters = portable(batch, paths, model, settings) | {"runs": runs, "threshold": threshold}
+    parameters = portable(batch, paths, model, settings) | alerting
+    parameters |= {"runs": runs, "baseline": baseline and _run_to_hold_to(baseline, runs)}
     name = name or Path(runs).name
     link = asyncio.run(_deploy(name, pool, cron, timezone, parameters))
     worker = f"prefect worker start --type process --pool {pool}"
@@ -52,6 +60,13 @@ def command(
             **({"Prefect UI": link} if link else {}),
         }
     )
+
+
+def _run_to_hold_to(baseline: str, runs: str) -> str:
+    for run in Run(f"{runs}/{baseline}"), Run(baseline):
+        if run.exists():
+            return run.location
+    raise InputError(f"--baseline {baseline} is neither a night in {runs} nor a run folder.")
 
 
 async def _deploy(name: str, pool: str, cron: str, timezone: str, parameters: dict[str, Any]) -> str | None:
