@@ -112,7 +112,7 @@ def test_a_changed_case_runs_afresh_and_its_old_result_is_kept(tmp_path):
     make_walk(cases / "walk-001", steps=1)
     (cases / "walk-000/.DS_Store").write_text("no part of the case")
     assert [result.steps for result in walk(cases, tmp_path / "run", decider).results()] == [3, 1]
-    assert len(decider.requests) == 1
+    assert decider.requests == []  # Its one question had been answered before.
     assert json.loads((tmp_path / "run/superseded/walk-001/1/result.json").read_text())["steps"] == 3
 
 
