@@ -33,7 +33,8 @@ def passed_on(error: ModelError) -> Refusal:
     if isinstance(error, TooLongError):
         return too_long(str(error))
     if isinstance(error, TransientError):
-        return refusal(529 if error.overloaded else 503, "overloaded_error", str(error), wait=error.retry_after)
+        status = 529 if error.overloaded else 503 if error.cost == 0 else 502  # Clients take a 502 as perhaps billed.
+        return refusal(status, "overloaded_error", str(error), wait=error.retry_after)
     if isinstance(error, AccessError):
         return refusal(403, "permission_error", f"The served model's own service turned this server away. {error}")
     return refusal(424, "model_error", str(error))

@@ -121,4 +121,6 @@ def _identified(provider: Provider, name: str, address: Address) -> tuple[Provid
         server = ask_server(address, name, None)
     provider = CHAT_PROVIDERS.get(server.engine or "", provider)
     told = listed_limits(address.endpoint, name) | server.limits
+    if provider.name == "custom" and address.url.scheme == "http":
+        told["prompt_cache"] = True  # A model on one's own network may be too small to share a prompt.
     return provider, name, provider.limits_of(name).model_copy(update=told)

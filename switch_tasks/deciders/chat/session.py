@@ -6,15 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InvalidReplyError, ModelError, TooLongError, TransientError
-from ...questions.views import count_tokens
-from ..base import TOKENS_PER_IMAGE, Call, Limits, Reply, Send
+from ..base import Call, Limits, Reply, Send
 from ..remote.client import Client, dig, reported_cost
+from .billing import billed, most_cost
 from .style import Style
 from .truncation import Truncation
 from .wire import ChatCompletions, Completion, Prompt
-
-TEMPLATE_TOKENS = 50
-"""About what a chat template adds to a prompt."""
 
 
 @dataclass
@@ -86,8 +83,6 @@ class Session:
         fields = {name: value for name, value in fields.items() if name not in style.refused}
         body = {"model": self._name, **fields, **limits.parameters}
         body = {name: value for name, value in body.items() if value is not None}
-        estimate = count_tokens([prompt.system, prompt.text, prompt.schema]) + TEMPLATE_TOKENS
-        estimate += TOKENS_PER_IMAGE * len(prompt.images)
         turn = Turn(Reply({}, self._name, cost=0.0, requests=0))
 
         async def make() -> Reply:
@@ -102,11 +97,11 @@ class Session:
             if completion is None:
                 raise InvalidReplyError(f"The reply from {self._client.address.endpoint} is not a chat completion.")
             version = self._client.address.redact(str(dig(received.body, "model") or self._name))
-            reply = _billed(completion, estimate, reported_cost(received.body), limits)
+            reply = billed(prompt, completion, reported_cost(received.body), limits)
             turn.reply = replace(reply, model=version, request_id=received.request_id)
             return turn.reply
 
-        await send(Call(make, _cost(limits, estimate, prompt.max_tokens, written=estimate)))
+        await send(Call(make, most_cost(prompt, limits)))
         return turn
 
     def _learn_from(self, error: ModelError, style: Style, fields: dict[str, Any]) -> None:
@@ -115,25 +110,3 @@ class Session:
             raise error
         if self.style == style:  # Otherwise another request has learned more since.
             self.style = better
-
-
-def _billed(completion: Completion, estimate: int, cost: float | None, limits: Limits) -> Reply:
-    """An estimate, where a server gives no count, keeps its cost from showing as zero."""
-    input_tokens = completion.input_tokens or estimate
-    output_tokens = completion.output_tokens or count_tokens(completion.text)
-    cached = min(completion.cached_tokens, input_tokens)
-    if cost is None:
-        cost = _cost(limits, input_tokens, output_tokens, cached=cached, written=completion.cache_write_tokens)
-    return Reply({}, "", input_tokens, output_tokens, cost, cached_tokens=cached)
-
-
-def _cost(limits: Limits, input_tokens: int, output_tokens: int, *, cached: int = 0, written: int = 0) -> float | None:
-    if limits.price is None:
-        return None
-    rates = [
-        (limits.price, max(0, input_tokens - cached - written)),
-        (limits.cached_price, cached),
-        (limits.cache_write_price, written),
-        (limits.output_price, output_tokens),
-    ]
-    return sum((limits.price if price is None else price) * tokens for price, tokens in rates) / 1e6

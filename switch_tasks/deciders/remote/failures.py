@@ -15,7 +15,7 @@ from .address import Address
 
 LONGEST_QUOTE = 300
 
-_GAVE_UP_WAITING = (408, 502, 504, 520, 524)
+_GAVE_UP_WAITING = (408, 424, 502, 504, 520, 524)
 """A gateway lost its model's reply, which may have been billed all the same."""
 _WRAPPED = b"max_tokens_exceeded"
 _TOO_LONG = re.compile(

@@ -2,10 +2,24 @@ import asyncio
 import time
 
 import pytest
+from pytest import approx
 
-from switch_tasks import AccessError, BoolAnswer, BoolQuestion, Decider, Model, Reply, Request, Stopped, TransientError
+from switch_tasks import (
+    AccessError,
+    BoolAnswer,
+    BoolQuestion,
+    Decider,
+    InvalidReplyError,
+    Limits,
+    Model,
+    Reply,
+    Request,
+    Stopped,
+    TransientError,
+)
 from switch_tasks.engine import gate as gate_module
-from switch_tasks.engine.gate import Gate, Pace
+from switch_tasks.engine.gate import Bill, Gate, Pace
+from switch_tasks.testing import ScriptedDecider
 
 REQUEST = Request("text", {"q": BoolQuestion("Is it?")})
 
@@ -87,3 +101,57 @@ async def test_a_model_that_cannot_load_stops_the_batch_and_fails_no_case():
     (reply,) = await send(Gate(Broken(), 1), 1)
     assert isinstance(reply, Stopped)
     assert "could not be loaded" in str(reply)
+
+
+class Paid(Service):
+    """A dollar for each request, by the gate's estimate."""
+
+    model = Model(id="paid", limits=Limits(price=1e6 / REQUEST.most_tokens))
+
+
+async def test_requests_that_time_out_count_toward_the_limit():
+    service = Paid(lambda number: TransientError("no reply in time"))
+    gate = Gate(service, 4, max_cost=5.5)
+    assert all(isinstance(reply, Stopped) for reply in await send(gate, 20))
+    assert (len(service.seen), gate.usage.cost, gate.usage.unconfirmed_cost) == (5, approx(5), approx(5))
+
+
+async def test_a_refused_request_is_free_and_one_that_was_cut_off_is_not():
+    gate = Gate(Paid(lambda number: number == 1 and TransientError("busy", overloaded=True)), 1)
+    bill, entries = Bill(), []
+    await gate.decide(REQUEST, bill)
+    assert bill.usage.cost == 0
+
+    async def ledger(dollars):
+        entries.append(dollars)
+        gate.stop("enough", grace=0)
+
+    gate.ledger, gate.decider.seconds = ledger, 600
+    with pytest.raises(Stopped):
+        await gate.decide(REQUEST, bill)
+    assert bill.usage.cost == approx(1) == sum(entries)
+
+
+async def test_a_reply_that_omits_an_answer_is_paid_for():
+    gate, bill = Gate(ScriptedDecider([{}], limits=Limits(price=1)), 1), Bill()
+    with pytest.raises(InvalidReplyError):
+        await gate.decide(REQUEST, bill)
+    assert bill.usage == gate.usage and bill.usage.cost > 0
+
+
+async def test_money_set_aside_for_requests_in_flight_delays_others_but_stops_nothing():
+    service = Paid()
+    assert all(isinstance(reply, Reply) for reply in await send(Gate(service, 10, max_cost=2.5), 20))
+    assert max(in_flight for _, in_flight in service.seen) == 2
+
+
+async def test_a_held_gate_starts_nothing_until_it_is_released_or_stopped():
+    service = Service()
+    gate = Gate(service, 2)
+    for let_go, kind in (gate.release, Reply), (lambda: gate.stop("enough"), Stopped):
+        gate.hold()
+        before, sending = len(service.seen), asyncio.create_task(send(gate, 3))
+        await asyncio.sleep(0.01)
+        assert len(service.seen) == before
+        let_go()
+        assert all(isinstance(reply, kind) for reply in await sending)

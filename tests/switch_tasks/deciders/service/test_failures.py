@@ -10,6 +10,14 @@ from switch_tasks.engine.gate import Gate
 JEV, ROUTED, CLOUDFLARE = "typesafe/jev-latest", "openrouter/typesafe/jev-1.14", "cloudflare/typesafe/jev"
 RETRIED, SHRUNK, FINAL, STOPS = TransientError, TooLongError, ModelError, AccessError
 ECHO = {"loc": ["body", "state"], "msg": "Input should be a string", "input": "private: max_tokens_exceeded"}
+TOO_LONG = [
+    "The state does not fit the context length on this server",
+    "It needs a 9000 token prompt, but this server scores at most 8192",
+    "the prompt has 9000 tokens, limit 8192",
+    "It exceeds max_model_len=8192",
+    "9000 tokens, more than 8192",
+    "the prompt must fit 8191 tokens",
+]
 
 
 def detail(error_type, message=None):
@@ -59,6 +67,12 @@ def detail(error_type, message=None):
             SHRUNK,
             "5000 tokens",
         ),
+        (ROUTED, 402, {"error": {"metadata": {"limit_source": "openrouter_in_flight_budget"}}}, RETRIED, "402"),
+        (ROUTED, 403, {"error": {"message": "Blocked", "metadata": {"flagged_input": "private"}}}, FINAL, "blocked"),
+        (CLOUDFLARE, 429, {"success": False, "errors": [{"code": 4006}]}, STOPS, "allowance is spent"),
+        *(("sglang/m", 400, {"error": {"message": words}}, SHRUNK, words) for words in TOO_LONG),
+        ("ollama/m", 404, "", FINAL, "use --model chat/ollama/m"),
+        ("openai/gpt-4o", 400, {"error": {"message": "Unsupported model"}}, FINAL, "--model chat/openai/gpt-4o"),
         ("llamacpp/kev", 503, {"error": {"message": "Loading model"}}, RETRIED, "Loading model"),
         ("llamacpp/kev", 404, "", FINAL, "use --model chat/llamacpp/kev"),
         ("llamacpp/kev", 501, "", FINAL, "decision model"),
@@ -81,8 +95,16 @@ async def test_each_error_is_retried_shrunk_final_or_stops_the_batch(service, id
         await ask(find_decider(id))
     assert type(raised.value) is kind
     assert message in str(raised.value) and "private" not in str(raised.value)
-    assert getattr(raised.value, "overloaded", False) == (kind is RETRIED and status in (429, 529))
+    assert getattr(raised.value, "overloaded", False) == (kind is RETRIED and status in (402, 429, 529))
     assert len(service.requests) == 1
+
+
+@pytest.mark.parametrize(("status", "cost"), [(400, 0), (429, 0), (503, 0), (502, None), (504, None), (200, None)])
+async def test_a_failure_is_free_only_if_the_service_turned_the_request_down(service, status, cost):
+    service.reply(status, "")
+    with pytest.raises(ModelError) as raised:
+        await ask(find_decider(JEV))
+    assert raised.value.cost == cost
 
 
 async def test_a_missing_answer_is_final(service):

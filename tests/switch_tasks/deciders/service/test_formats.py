@@ -222,6 +222,36 @@ async def test_an_answer_that_does_not_fit_is_invalid(service, id, answer):
         await ask(find_decider("typesafe/jev-latest"))
 
 
+async def test_a_choice_without_probabilities_is_taken_and_marked(service):
+    service.reply(200, {"answers": {"team": {"type": "choice", "choice": "app"}}})
+    reply = await ask(find_decider("openrouter/typesafe/jev-1.14"))
+    assert reply.answers == {"team": ChoiceAnswer("app", {"app": 1}, stated=True)}
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        {"usage": {"cost": 0, "cost_details": {"upstream_inference_cost": 0.042}}},
+        {"provider_metadata": {"gateway": {"cost": "0.042"}}},
+    ],
+)
+async def test_a_gateways_cost_is_counted(service, told):
+    service.reply(200, WIRE_REPLY | told)
+    assert (await ask(find_decider("vercel/some/model"))).cost == 0.042
+
+
+async def test_gemini_has_its_own_request_key_and_usage(service):
+    service.reply(200, {"answers": WIRE_REPLY["answers"], "usage": {"total_input_tokens": 77}})
+    reply = await ask(find_decider("gemini/gemini-decision-2"))
+    assert (len(reply.answers), reply.input_tokens) == (3, 77)
+    assert service.last.headers["x-goog-api-key"] == "secret-GEMINI_API_KEY"
+    assert service.body["input"] == [{"type": "text", "text": '{"ticket":"Disk full on db-2"}'}]
+    assert service.body["questions"]["page"]["criteria"] == {
+        "true_description": "Now",
+        "false_description": "It can wait",
+    }
+
+
 async def test_whole_numbers_are_probabilities_too(service):
     service.reply(200, {"answers": {"page": {"noul": 1}}})
     assert (await ask(find_decider("vllm/kev"))).answers == {"page": BoolAnswer(1.0)}

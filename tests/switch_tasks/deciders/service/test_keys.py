@@ -50,6 +50,24 @@ def test_a_url_may_be_given_to_any_depth(path):
     assert find_decider("kev", base_url=f"{ELSEWHERE}/ai{path}").model.endpoint == f"{ELSEWHERE}/ai/v1/systemone"
 
 
+def test_a_whole_url_is_used_as_given():
+    assert find_decider("custom/m", base_url=f"{ELSEWHERE}/v1/decisions").model.endpoint == f"{ELSEWHERE}/v1/decisions"
+
+
+@pytest.mark.parametrize(
+    ("id", "window"),
+    [
+        ("typesafe/jev-preview", 32_000),
+        ("cloudflare/@cf/cloudflare/clef", 65_536),
+        ("baseten/decision-models/baseten-bison-latest", 135_168),
+        ("gemini/gemini-decision-2", 262_144),
+    ],
+)
+def test_listed_models_have_their_window_and_a_price(service, id, window):
+    limits = find_decider(id).model.limits
+    assert limits.window == window and limits.price > 0
+
+
 async def test_secrets_stay_out_of_errors_records_and_logs(service, caplog):
     caplog.set_level(logging.DEBUG)
     basic = base64.b64encode(b"someone:p@ssword-1").decode()
