@@ -195,7 +195,13 @@ def _header_index(rows: Sequence[Sequence[str]], required: Sequence[Column]) -> 
         return next((index for index, count in enumerate(filled) if 2 * count > max(filled)), None)
     found = [index for index, cells in enumerate(rows) if _is_header(cells, required)]
     borne_out = [n for n in found[1:] if 2 * sum(count > 1 for count in filled[n + 1 :]) >= len(rows) - n > 1]
-    return max(found[:1] + borne_out, key=filled.__getitem__, default=None)
+    wanted = {column_name(name) for column in required for name in _names(column)}
+
+    def rank(index: int) -> tuple[int, int]:
+        named = wanted.intersection(map(column_name, rows[index]))
+        return len(named), filled[index] + (not rows[index][0])  # pandas leaves the first header empty
+
+    return max(found[:1] + borne_out, key=rank, default=None)
 
 
 def _names(column: Column) -> tuple[str, ...]:

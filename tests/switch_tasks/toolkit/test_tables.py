@@ -123,3 +123,9 @@ def test_a_big_table_is_read_row_by_row_and_a_late_accent_is_kept(tmp_path):
 def test_when_lenient_a_row_with_too_many_cells_fails_alone(tmp_path):
     bad, good = read(tmp_path, "start,target\nCafé, Paris,Moon\nTea,Mars", lenient=True)
     assert "line 2 has more cells" in bad.fault and (good, good.fault) == (ROWS[1], "")
+
+
+@pytest.mark.parametrize("header", [",task,kind", ",task,answer"])
+def test_a_full_row_that_holds_a_columns_name_is_not_the_header(tmp_path, header):
+    rows = read(tmp_path, f"{header}\n" + "0,Why?,question\n" * 5, required=[("answer", "task", "question")])
+    assert [row["task"] for row in rows] == ["Why?"] * 5
