@@ -20,14 +20,17 @@ class ChessPart(ViewerPart):
 
     def case(self, case: ViewedCase) -> Any:
         first = case.state(0)
-        board, moves = chess.Board(first["fen"]), list[dict[str, Any]]()
-        start = {"turn": chess.COLOR_NAMES[board.turn], "number": board.fullmove_number}
+        board = chess.Board(first["fen"])
+        # Before the first step come a PGN's moves, a puzzle's first move, or White's against a model that plays Black.
+        moves: list[dict[str, Any]] = [{"san": san} for san in first["moves"]]
         for step in case.steps:
-            answer, known = _answer(step), len(first["moves"]) + len(moves)
-            for place, san in enumerate(case.state(step.step)["moves"][known:]):
-                moves.append({"san": san, "step": step.step, "p": None if place else answer.probabilities.get(san)})
+            answer = _answer(step)
+            own, *replies = case.state(step.step)["moves"][len(moves) :] or [RESIGN]
+            moves.append({"san": own, "step": step.step, "p": answer.probabilities.get(own)})
+            moves += ({"san": san} for san in replies)
         return {
-            **start,
+            "turn": chess.COLOR_NAMES[board.turn],
+            "firstPly": board.ply() - len(first["moves"]),
             "moves": moves,
             "pieces": {symbol: _picture(symbol) for symbol in "KQRBNPkqrbnp"},
             "last": _position(case, len(case.steps)),

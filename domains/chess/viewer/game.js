@@ -5,8 +5,8 @@
 
   /** The model's moves lead to their steps, and show the probability that it gave them. */
   function scoresheet(shown) {
-    const { moves, turn, number } = shown.data;
-    const plies = turn === "white" ? moves : [null, ...moves];
+    const { moves, firstPly } = shown.data;
+    const [number, plies] = [(firstPly >> 1) + 1, firstPly % 2 ? [null, ...moves] : moves];
     const ply = (move) => {
       if (move?.p == null) return h("span.ply", move?.san);
       return h("a.ply", { href: shown.link({ step: move.step }) }, h("b", move.san), viewer.bar(move.p), h("small", format.percent(move.p)));
