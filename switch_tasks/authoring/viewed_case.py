@@ -1,6 +1,7 @@
 """One case as the viewer sees it: its record, its states, and those of its files that are still as they were."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,13 @@ from typing import Any
 from ..errors import InputError
 from ..runs.edits import edited
 from ..runs.journal import Exchange
+from ..runs.locations import local_copy
 from ..runs.record import CaseRecord
+from ..runs.rows import CaseRow
 from ..runs.trace import StepRecord
 from ..toolkit.files import file_hash
+
+GONE = "is gone since the run"
 
 
 class ViewedCase:
@@ -45,31 +50,41 @@ class ViewedCase:
 
     def file(self, name: str) -> Path:
         """One of `files`, by its path from the case's folder. InputError if it is gone or changed since the run."""
-        try:
-            path = self.record.case_folder() / name
-        except InputError:
-            raise InputError(f"{name} is gone since the run.") from None
-        if fault := self._fault(name, path):
+        if name not in self.files or name not in self._places:
+            raise InputError(f"{name} was not part of the case.")
+        if fault := self.fault(name):
             raise InputError(f"{name} {fault}.")
-        return path
+        return self._path(name)
+
+    def fault(self, name: str) -> str | None:
+        """What has become of one of `files`, such as "is gone since the run"; None if nothing has."""
+        if name not in self._places:  # A field of a row, which the run folder holds itself.
+            return None
+        try:
+            if not (path := self._path(name)).is_file():
+                return GONE
+            return None if file_hash(path) == self.files[name] else "has changed since the run"
+        except InputError:
+            return GONE
+        except OSError:
+            return "cannot be read"
 
     def stale(self) -> str | None:
         """What has become of the case's files, in words that hold no path of this machine; None if nothing has."""
-        if not self.files:
-            return None
-        try:
-            folder = self.record.case_folder()
-        except InputError:
-            return "The case's files are no longer where they were run. Only what the run recorded is shown."
-        faults = [f"{name} {fault}" for name in self.files if (fault := self._fault(name, folder / name))]
-        return f"{'; '.join(faults[:5])}. What the run recorded is shown instead." if faults else None
+        faults = {name: fault for name in self.files if (fault := self.fault(name))}
+        if list(faults.values()) == [GONE] * len(self.files):
+            gone = "The case's files are no longer where they were run. Only what the run recorded is shown."
+            return gone if faults else None
+        told = "; ".join(f"{name} {fault}" for name, fault in list(faults.items())[:5])
+        return f"{told}. What the run recorded is shown instead." if faults else None
 
-    def _fault(self, name: str, path: Path) -> str | None:
-        if name not in self.files:
-            return "was not part of the case"
-        try:
-            if not path.is_file():
-                return "is gone since the run"
-            return None if file_hash(path) == self.files[name] else "has changed since the run"
-        except OSError:
-            return "cannot be read"
+    @cached_property
+    def _row(self) -> CaseRow | None:
+        return self.record.case_row()
+
+    @property
+    def _places(self) -> Mapping[str, str]:
+        return self._row.files if self._row else self.files
+
+    def _path(self, name: str) -> Path:
+        return local_copy(self._row.files[name]) if self._row else local_copy(self.source) / name

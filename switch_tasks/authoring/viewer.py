@@ -24,6 +24,8 @@ class Reviewable:
     """The model's answer as one of those words; None if it gave none."""
     confidence: float
     """From 0, a toss-up, to 1."""
+    doubtful: bool = False
+    """Whether the list of verdicts should show it as in doubt. One with no answer always is."""
 
 
 class ViewerPart:
@@ -54,3 +56,7 @@ class ViewerPart:
 
     def reviewable(self, outcome: Outcome) -> Sequence[Reviewable]:
         return ()
+
+    def labels(self, record: CaseRecord, outcome: Outcome) -> Mapping[str, str]:
+        """The right answers that came with a case, by item, as its `Reviewable`'s words. Not reviewers' corrections."""
+        return {}

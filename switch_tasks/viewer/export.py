@@ -12,6 +12,8 @@ from .site import Site
 from .trees import encoded
 
 MARK = "switch-tasks-export.json"
+Answers = Iterator[tuple[str, bytes]]
+"""Each with its path."""
 
 
 def export(locations: Sequence[str | os.PathLike[str]], folder: Path) -> Path:
@@ -39,29 +41,47 @@ def _clear(folder: Path) -> None:
         raise InputError(f"{folder} exists and is not an export. Name a new or empty folder.")
 
 
-def _answers(site: Site) -> Iterator[tuple[str, bytes]]:
-    yield "runs", site.get("runs")
-    for number, run in enumerate(site.runs):
-        yield f"{number}/table", site.get(f"{number}/table")
-        for place in range(len(run.info.cases)):
-            yield from _of_case(site, number, place)
-    if len(site.runs) == 2:
-        yield "pairs", (pairs := site.get("pairs"))
-        places = [{id: place for place, id in enumerate(run.info.cases)} for run in site.runs]
-        for first, second in (pair["ids"] for pair in json.loads(pairs)):
-            if first is not None and second is not None:
-                yield _answer(site, f"pairs/{places[0][first]}/{places[1][second]}")
+def _answers(site: Site) -> Answers:
+    yield _answer(site, "site")
+    bases = {"1": "0"}
+    if site.nights:
+        yield "trend", (trend := site.get("trend"))
+        bases = {night["key"]: night["base"] for night in json.loads(trend)["nights"]}
+    for key in site.run_keys():
+        yield from _of_run(site, key)
+        if base := bases.get(key):
+            yield from _of_pairs(site, base, key)
 
 
-def _of_case(site: Site, number: int, place: int) -> Iterator[tuple[str, bytes]]:
-    path, whole = _answer(site, f"{number}/{place}/case")
+def _of_run(site: Site, key: str) -> Answers:
+    path, answer = _answer(site, f"{key}/info")
+    yield path, answer
+    info = json.loads(answer)
+    screens = {"table": "cases", "verdicts": "hasVerdicts", "overview": "hasOverview"}
+    yield from (_answer(site, f"{key}/{name}") for name, needed in screens.items() if info.get(needed))
+    for place, _ in enumerate(info.get("cases", ())):
+        yield from _of_case(site, key, place)
+
+
+def _of_case(site: Site, key: str, place: int) -> Answers:
+    path, whole = _answer(site, f"{key}/{place}/case")
     yield path, whole
-    shown, run = json.loads(whole), site.runs[number]
+    shown, run = json.loads(whole), site.run(key)
     names = [f"step-{step}" for step, _ in enumerate(shown.get("steps", ()), 1)]
     if "part" in shown:
-        case = site.case(number, str(place))
+        case = site.case(key, str(place))
         names += [f"attachment-{name}" for name in run.attempt(lambda: list(run.part.attachments(case))) or ()]
-    yield from (_answer(site, f"{number}/{place}/{name}") for name in names)
+    yield from (_answer(site, f"{key}/{place}/{name}") for name in names)
+
+
+def _of_pairs(site: Site, *keys: str) -> Answers:
+    folder = f"pairs/{keys[0]}/{keys[1]}"
+    path, table = _answer(site, f"{folder}/table")
+    yield path, table
+    if pairs := json.loads(table).get("pairs"):
+        places = [{id: place for place, id in enumerate(site.run(key).info.cases)} for key in keys]
+        for first, second in (pair["ids"] for pair in pairs if None not in pair["ids"]):
+            yield _answer(site, f"{folder}/{places[0][first]}/{places[1][second]}")
 
 
 def _answer(site: Site, path: str) -> tuple[str, bytes]:
@@ -70,6 +90,6 @@ def _answer(site: Site, path: str) -> tuple[str, bytes]:
         return path, site.get(path)
     except (InputError, ValueError) as error:
         failure = describe(error)
-        for run in site.runs:
-            failure = failure.replace(run.folder.location, "RUN")
+        for location in site.locations:
+            failure = failure.replace(location, "RUN")
         return path, encoded({"failure": failure})

@@ -1,100 +1,90 @@
-"""A run's table of cases, kept up to date by reading only what may have changed.
+"""What the screens above the case need of each case, kept up to date by reading only what may have changed.
 
 No outcome is kept: thousands of them take hundreds of megabytes, and longer to collect than to read again.
 """
 
 import time
+import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from ..analysis.digests import Digest, digest
 from ..deciders.base import Usage
 from ..errors import InputError
-from ..runs.record import Result
+from ..runs.record import CaseRecord
+from .verdicts import Verdict, verdicts
 from .viewed_run import ViewedRun, usage_cells
 
 T = TypeVar("T")
-Row = dict[str, Any]
 
-FIRST_PATIENCE, PATIENCE = 0.03, 0.3
-"""The seconds that an answer spends on a part's columns, which may need other files than the results."""
-
-
-class Ended(NamedTuple):
-    """Enough of a result to pair it with another run's, and to tell it from a later one."""
-
-    id: str
-    source: str
-    repeat: int
-    seconds: float
+AT_ONCE = 64
+FIRST_PATIENCE, PATIENCE = 0.1, 0.7
+"""The seconds that an answer spends on reading cases. The page asks again for the rest."""
+SUMMARY_SHARE = 0.03
+"""The share of the time that may go to summing a changing run up again, which reads all of it."""
 
 
-class Throttle:
-    """Work that is done again at times, and never for more than a small share of the time."""
-
-    SHARE = 0.03
-
-    def __init__(self) -> None:
-        self._rests_until = 0.0
-
-    @property
-    def is_due(self) -> bool:
-        return time.monotonic() > self._rests_until
-
-    @contextmanager
-    def doing(self) -> Iterator[None]:
-        started = time.monotonic()
-        yield
-        self._rests_until = max(self._rests_until, started) + (time.monotonic() - started) / self.SHARE
+class Listed(NamedTuple):
+    row: dict[str, Any]
+    digest: Digest
+    source: str | None = None
+    """None until it has ended."""
+    verdicts: Sequence[Verdict] = ()
+    faults: Sequence[str] = ()
 
 
 class Listing:
     def __init__(self, run: ViewedRun) -> None:
         self.run = run
-        self.ended: dict[str, Ended] = {}
-        self._rows: dict[str, Row] = {}
-        self._columns: dict[str, Row | None] = {}
-        self._due: dict[str, None] = {}
-        self._summary: dict[str, str] = {}
+        self.cases: dict[str, Listed] = {}
+        self.live = False
+        self.version = ""
+        """Another one whenever anything here changes."""
+        self.due = deque[str]()
+        """The cases that were not read since a batch last started or ended."""
+        self.summary: Mapping[str, str] = {}
         self._batch: object = None
-        self._reading, self._filling = Throttle(), Throttle()
+        self._turn = 0
+        self._summed_up, self._rests_until = "", 0.0
 
-    def shown(self, *, whole: bool) -> dict[str, Any]:
-        """Unless `whole`, some columns may be left for the next answer, and this one is called partial."""
-        live = self.refresh()
-        info = self.run.info
-        unstarted = {"status": "waiting" if live else "not started"}
-        self._fill_columns(whole)
-        return {
-            "live": live,
-            "partial": bool(self._due),
-            "stopped": info.stopped and info.stopped.replace(self.run.folder.location, self.run.folder.name),
-            "summary": list(self._summary.items()),
-            "rows": [
-                {"id": id, **self._rows.get(id, unstarted), "columns": self._columns.get(id)} for id in info.cases
-            ],
-        }
+    def refresh(self, *, whole: bool = False) -> None:
+        """Unless `whole`, some cases may still be due afterwards."""
+        holder, info = self.run.folder.batch_lease().holder(), self.run.reread()
+        if (batch := (holder.token, info.cases) if holder else info) != self._batch:
+            self._batch, self.live, self.due, self._rests_until = batch, holder is not None, deque(info.cases), 0
+            self.cases = {id: self.cases[id] for id in info.cases if id in self.cases}
+            self._note_change()
+        elif not self.due:
+            self._look_for_changes()
+        deadline = time.monotonic() + (PATIENCE if self.cases else FIRST_PATIENCE)
+        while self.due:
+            self.read([self.due.popleft() for _ in range(min(AT_ONCE, len(self.due)))])
+            self._note_change()
+            if not whole and time.monotonic() >= deadline:
+                break
 
-    def note_review(self, id: str) -> None:
-        self._due = {id: None, **self._due}
+    def sum_up(self) -> None:
+        """The domain's summary, once all cases are read."""
+        started = time.monotonic()
+        if self.due or self._summed_up == self.version or started < self._rests_until:
+            return
+        results = self.each(lambda id: self.run.read(id).counted, self.run.info.cases)
+        summary = self.run.summary(result for result in results if result and result.outcome is not None)
+        if summary != self.summary:
+            self.summary = summary
+            self._note_change()
+        self._summed_up, self._rests_until = self.version, started + (time.monotonic() - started) / SUMMARY_SHARE
 
-    def refresh(self) -> bool:
-        """Returns whether a batch is running. Results stand until one starts or ends, and are read again at times."""
-        holder = self.run.folder.batch_lease().holder()
-        batch = (holder and holder.token, self.run.reread())
-        if batch != self._batch:
-            self._columns, self._due, self._reading, self._filling = {}, {}, Throttle(), Throttle()
-        if self._reading.is_due:
-            with self._reading.doing():
-                self.ended, self._rows = {}, {}
-                self._summary = self.run.summary(self._read_new())
-        deque(self._read_new(), maxlen=0)  # Also those that the domain's summary did not look at.
-        self._batch = batch
-        return holder is not None
+    def read(self, ids: list[str]) -> None:
+        for id, listed in zip(ids, self.each(self._listed, ids), strict=True):
+            if listed != self.cases.get(id):
+                self.cases[id] = listed
+                self._note_change()
 
-    def each(self, function: Callable[[str], T], ids: Iterable[str]) -> Iterator[T]:
+    def each(self, function: Callable[[str], T], ids: Sequence[str]) -> Iterator[T]:
         """An object store is slow to answer one read, but answers many at once."""
         if not self.run.folder.folder.remote:
             yield from map(function, ids)
@@ -102,36 +92,42 @@ class Listing:
         with ThreadPoolExecutor(32) as pool:
             yield from pool.map(function, ids)
 
-    def _read_new(self) -> Iterator[Result]:
-        """Makes the rows of the cases that had not ended, and yields the results that have an outcome."""
-        begun = set((self.run.folder.folder / "cases").names())
-        for result in self.each(self._read, [id for id in self.run.info.cases if id in begun and id not in self.ended]):
-            if result and result.outcome is not None:
-                yield result
+    def _look_for_changes(self) -> None:
+        """A batch's open cases are read each time. The rest take turns, as labels and corrections may be edited."""
+        ids = self.run.info.cases
+        begun = set((self.run.folder.folder / "cases").names()) if self.live else set()
+        self._turn = self._turn + AT_ONCE if self._turn + AT_ONCE < len(ids) else 0
+        open = [id for id in ids if id in begun and not self.cases[id].digest.finished]
+        self.read(list(dict.fromkeys(open + ids[self._turn : self._turn + AT_ONCE])))
 
-    def _read(self, id: str) -> Result | None:
-        record = self.run.folder.case(id)
-        if (result := record.result()) is None:
-            usage = Usage()
-            with suppress(InputError, ValueError):  # The case's own screen says that its log is damaged.
-                usage = record.usage()
-            self._rows[id] = {"status": self.run.unfinished(id), **usage_cells(usage)}
-            return None
-        self._rows[id], self.ended[id] = self.run.row(result), Ended(id, result.source, result.repeat, result.seconds)
-        if result.outcome is not None and id not in self._columns:
-            self._due[id] = None
-        return result
+    def _listed(self, id: str) -> Listed:
+        run, domain = self.run, self.run.domain
+        case = run.read(id)
+        record = case.record
+        if case.result is None or case.counted is None:
+            return Listed(self._unfinished(record), Digest(id, "unfinished"))
+        result, outcome = case.result, case.result.outcome
+        digested = run.attempt(lambda: digest(domain, record, case.counted)) if domain else None
+        row, digested = run.row(case.counted), digested or Digest(id, result.ended)
+        if outcome is None:
+            return Listed(row, digested, result.source)
+        labels = run.attempt(lambda: run.part.labels(record, outcome)) or {}
+        listed = verdicts(digested.items, run.reviewable(result), case.corrections, labels)
+        columns = run.attempt(lambda: dict(run.part.columns(record, result))) or {}
+        return Listed(row | {"columns": columns | _disagreements(listed)}, digested, result.source, listed, case.faults)
 
-    def _fill_columns(self, whole: bool) -> None:
-        if not self.run.has("columns"):
-            self._due = {}
-            return
-        if not self._due and self._filling.is_due:  # Labels may have been edited.
-            self._due = dict.fromkeys(self._columns)
-        deadline = time.monotonic() + (PATIENCE if self._columns else FIRST_PATIENCE)
-        with self._filling.doing():
-            for id in list(self._due):
-                self._columns[id] = self.run.columns(id)
-                del self._due[id]
-                if not whole and time.monotonic() > deadline:
-                    break
+    def _unfinished(self, record: CaseRecord) -> dict[str, Any]:
+        if not record.folder.names():
+            return {"status": "waiting" if self.live else "not started"}
+        usage = Usage()
+        with suppress(InputError, ValueError):  # The case's own screen says that its log is damaged.
+            usage = record.usage()
+        return {"status": self.run.unfinished(record.id), **usage_cells(usage)}
+
+    def _note_change(self) -> None:
+        self.version = uuid.uuid4().hex
+
+
+def _disagreements(listed: Sequence[Verdict]) -> dict[str, int]:
+    labelled = [(each.answer, each.said or each.label) for each in listed if each.said or each.label]
+    return {"Disagreements": sum(answer not in (None, label) for answer, label in labelled)} if labelled else {}

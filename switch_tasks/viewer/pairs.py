@@ -1,44 +1,85 @@
 """Two runs side by side: which cases belong together, and the step at which a pair parts."""
 
-from functools import lru_cache
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from ..analysis.pairing import match_ids
 from ..authoring.hooks import Change, plain_headline
 from ..authoring.viewed_case import ViewedCase
 from ..runs.record import Result
 from ..runs.trace import StepRecord
-from .listing import Ended, Listing
+from .listing import Listed, Listing
 from .steps import decision
 from .viewed_run import ViewedRun
 
 
-def shown_pairs(first: Listing, second: Listing) -> list[dict[str, Any]]:
-    """Each case's id in both runs, and how many things differ. A fork renames its case, so sources are matched too."""
-    first.refresh()
-    second.refresh()
-    ours, theirs = dict.fromkeys(first.run.info.cases), dict.fromkeys(second.run.info.cases)
-    renamed = {(each.source, each.repeat): id for id, each in second.ended.items() if id not in ours}
-    pairs: list[dict[str, Any]] = []
-    for id in ours:
-        a = first.ended.get(id)
-        other = id if id in theirs else renamed.pop((a.source, a.repeat), None) if a else None
-        b = second.ended.get(other or "")
-        theirs.pop(other or "", None)
-        pairs.append({"ids": [id, other], "changes": _change_count(first.run, a, second.run, b) if a and b else 0})
-    return pairs + [{"ids": [None, id], "changes": 0} for id in theirs]
+class _Counted(NamedTuple):
+    cases: tuple[Listed, Listed]
+    changes: int
 
 
-@lru_cache(maxsize=2**16)
-def _change_count(first: ViewedRun, a: Ended, second: ViewedRun, b: Ended) -> int:
-    return len(changes(first, first.folder.case(a.id).result(), second.folder.case(b.id).result()))
+class Pairs:
+    def __init__(self, first: Listing, second: Listing) -> None:
+        self._first, self._second = first, second
+        self._counted: dict[str, _Counted] = {}
+
+    def shown(self) -> dict[str, Any]:
+        """Each case's id in both runs, and how many things differ."""
+        partners, ours = self._partners(), self._first.run.info.cases
+        counts = self._first.each(lambda id: self._change_count(id, partners.get(id)), ours)
+        pairs = [{"ids": [id, partners.get(id)], "changes": count} for id, count in zip(ours, counts, strict=True)]
+        paired = set(partners.values())
+        alone = [{"ids": [None, id], "changes": 0} for id in self._second.run.info.cases if id not in paired]
+        return {"pairs": pairs + alone}
+
+    def _partners(self) -> dict[str, str]:
+        """The second run's ids by the first's. A fork renames its case."""
+        ours, theirs = self._first.run.info, self._second.run.info
+        if len(theirs.cases) == 1 and theirs.forked_from in ours.cases:
+            return {str(theirs.forked_from): theirs.cases[0]}
+        if len(ours.cases) == 1 and ours.forked_from in theirs.cases:
+            return {ours.cases[0]: str(ours.forked_from)}
+        partners = {before: after for after, before in match_ids(ours.cases, theirs.cases).items()}
+        # The same folder has another id when it is run alone.
+        paired = set(partners.values())
+        left = {case.source: id for id, case in reversed(self._second.cases.items()) if id not in paired}
+        for id, case in self._first.cases.items():
+            if id not in partners and case.source and case.source in left:
+                partners[id] = left.pop(case.source)
+        return partners
+
+    def _change_count(self, id: str, other: str | None) -> int:
+        a, b = self._first.cases.get(id), self._second.cases.get(other or "")
+        if not (a and b and other):
+            return 0
+        if id not in self._counted or self._counted[id].cases != (a, b):
+            self._counted[id] = _Counted((a, b), len(changes((self._first.run, self._second.run), (id, other))))
+        return self._counted[id].changes
 
 
-def changes(run: ViewedRun, first: Result | None, second: Result | None) -> list[Change]:
-    """Empty unless both cases have an outcome: a failure is no change of verdict."""
-    before, after = (result.outcome if result else None for result in (first, second))
+def shown_pair(runs: Sequence[ViewedRun], first: ViewedCase, second: ViewedCase) -> dict[str, Any]:
+    return {
+        "parting": parting(first, second),
+        "changes": changes(runs, (first.id, second.id)),
+        "progress": [
+            {"steps": len(case.steps), "ended": case.result and case.result.ended} for case in (first, second)
+        ],
+    }
+
+
+def changes(runs: Sequence[ViewedRun], ids: Sequence[str]) -> list[Change]:
+    """Empty until both cases have ended. A failure is one change, and none of any verdict."""
+    first, second = (run.read(id).counted for run, id in zip(runs, ids, strict=True))
+    if first is None or second is None:
+        return []
+    ending = [Change("ended", first.ended, second.ended)] if first.ended != second.ended else []
+    return ending + _changed_outcome(runs[1], first, second)
+
+
+def _changed_outcome(run: ViewedRun, first: Result, second: Result) -> list[Change]:
+    before, after, domain = first.outcome, second.outcome, run.domain
     if before is None or after is None or before == after:
         return []
-    domain = run.domain
     told = run.attempt(lambda: domain.changes(before, after)) if domain else None
     return [Change("outcome", plain_headline(before), plain_headline(after))] if told is None else told
 
@@ -48,8 +89,9 @@ def parting(first: ViewedCase, second: ViewedCase) -> dict[str, Any] | None:
     for a, b in zip(first.steps, second.steps, strict=False):
         if why := _difference(a, b):
             return {"step": a.step, "why": why}
-    if len(first.steps) != len(second.steps):
-        return {"step": min(len(first.steps), len(second.steps)) + 1, "why": "only one run went on"}
+    shorter, longer = sorted((first, second), key=lambda case: len(case.steps))
+    if shorter.result and len(shorter.steps) < len(longer.steps):  # One that has not ended is merely behind.
+        return {"step": len(shorter.steps) + 1, "why": "only one run went on"}
     return None
 
 

@@ -5,7 +5,7 @@ import socket
 from collections.abc import Awaitable, Callable
 
 import uvicorn
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -18,6 +18,7 @@ from ..errors import InputError, SwitchTasksError, describe
 from ..toolkit import loopback
 from ..toolkit.loopback import is_own_request
 from .site import NotFound, Site
+from .verdicts import Review
 
 USUAL_PORT = 4300
 HEADERS = {
@@ -31,11 +32,6 @@ HEADERS = {
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 log = logging.getLogger(__name__)
-
-
-class Review(BaseModel):
-    item: str
-    word: str | None
 
 
 def listen(port: int | None) -> socket.socket:
@@ -63,9 +59,9 @@ def _app(site: Site) -> Starlette:
         return FileResponse(path, media_type=MEDIA_TYPES.get(path.suffix))
 
     def data(request: Request) -> Response:
-        return Response(
-            site.get(request.path_params["path"], request.query_params.get("meant")), media_type="application/json"
-        )
+        query = request.query_params
+        answer = site.get(request.path_params["path"], meant=query.get("meant"), unless=query.get("unless"))
+        return Response(answer, media_type="application/json")
 
     async def review(request: Request) -> Response:
         try:
@@ -73,8 +69,8 @@ def _app(site: Site) -> Starlette:
         except ValidationError:
             raise InputError("A review is JSON with an item and a word.") from None
         run, case, meant = request.path_params["run"], request.path_params["case"], request.query_params.get("meant")
-        await run_in_threadpool(site.store_review, run, case, meant, said.item, said.word)
-        return Response(status_code=204)
+        answer = await run_in_threadpool(site.store_review, run, case, meant, said)
+        return Response(answer, media_type="application/json")
 
     routes = [
         Route("/", page),

@@ -79,6 +79,8 @@ def _question(id: str, question: Question, answer: Answer | None) -> dict[str, A
         "id": id,
         "type": question.type,
         "instructions": question.instructions,
+        "by": answer and answer.by,
+        "stated": answer and answer.stated,
         "options": [
             {"key": str(key), "text": text, "p": probabilities.get(key), "chosen": key == chosen}
             for key, text in texts.items()

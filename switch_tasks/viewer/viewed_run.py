@@ -2,22 +2,42 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..authoring.domain import Domain
-from ..authoring.hooks import plain_headline
+from ..authoring.hooks import GradedItem, plain_headline
 from ..authoring.registry import domain_of
-from ..authoring.viewer import ViewerPart
+from ..authoring.viewer import Reviewable, ViewerPart
 from ..deciders.base import Usage
 from ..errors import InputError, describe
 from ..runs.folder import Run, RunInfo
-from ..runs.record import Result
+from ..runs.record import CaseRecord, Result
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+
+
+class _ReadOnce(CaseRecord):
+    """Several hooks ask a record for its result, and parsing that is much of the work."""
+
+    def __init__(self, record: CaseRecord) -> None:
+        super().__init__(record.folder, record.id)
+        self._result = record.result()
+
+    def result(self) -> Result | None:
+        return self._result
+
+
+class ReadCase(NamedTuple):
+    record: CaseRecord
+    result: Result | None
+    counted: Result | None
+    """With its corrections applied, as reports count it."""
+    corrections: dict[str, Any]
+    faults: list[str]
 
 
 class ViewedRun:
@@ -36,11 +56,11 @@ class ViewedRun:
             self.notice = f"The {self.info.domain.name} domain could not be loaded, so this is the default view."
 
     def reread(self) -> RunInfo:
-        info = Run(self.folder.location).info
-        if any("/" in id or os.sep in id or id == ".." for id in info.cases):
-            raise InputError(f"{self.folder.location}/run.json names a case outside the run. Restore it.")
-        self.info = info
-        return info
+        folder = Run(self.folder.location)
+        if any("/" in id or os.sep in id or id == ".." for id in folder.info.cases):
+            raise InputError(f"{folder.location}/run.json names a case outside the run. Restore it.")
+        self.folder, self.info = folder, folder.info
+        return self.info
 
     def attempt(self, hook: Callable[[], T]) -> T | None:
         """A fault in a domain's code costs only what that code would have shown."""
@@ -52,29 +72,54 @@ class ViewedRun:
                 log.warning("The %s domain could not show something.", self.info.domain.name, exc_info=True)
             return None
 
+    def read(self, id: str) -> ReadCase:
+        record, domain = _ReadOnce(self.folder.case(id)), self.domain
+        result = record.result()
+        if result is None or result.outcome is None:
+            return ReadCase(record, result, result, {}, [])
+        try:
+            corrections = record.corrections()
+        except InputError as error:
+            return ReadCase(record, result, result, {}, [self.without_location(str(error))])
+        counted = self.attempt(lambda: domain.reviewed(record)) if domain and corrections else None
+        return ReadCase(record, result, counted or result, corrections, [])
+
+    def without_location(self, text: str, *sources: str) -> str:
+        """An export names no real folder: not the run's, nor that of a source or of a file among the options."""
+        options = (value if isinstance(value, list) else [value] for value in self.info.domain.options.values())
+        paths = [self.folder.location, *sources, *(each for each in chain(*options) if str(each).startswith("/"))]
+        folders = {path.rpartition("/")[0] for path in paths}
+        for folder in sorted(filter(None, folders), key=len, reverse=True):
+            text = text.replace(f"{folder}/", "")
+        return text
+
     def row(self, result: Result) -> dict[str, Any]:
-        error = result.error and result.error.replace(result.source, result.case)  # An export names no real folder.
+        error = result.error and self.without_location(result.error, result.source)
         row = {"status": result.ended, "steps": result.steps, "seconds": result.seconds, "outcome": error}
-        if (outcome := result.outcome) is not None:
+        if (outcome := result.outcome) is not None and (domain := self.domain):
+            row["outcome"] = self.attempt(lambda: domain.headline(outcome))
+            row["value"] = self.attempt(lambda: domain.value(outcome))
+        if outcome is not None and not row["outcome"]:
             row["outcome"] = plain_headline(outcome)
-            if domain := self.domain:
-                row["outcome"] = self.attempt(lambda: domain.headline(outcome)) or row["outcome"]
-                row["value"] = self.attempt(lambda: domain.value(outcome))
-        return row | usage_cells(result.usage)
+        return row | usage_cells(result.usage) | {"tags": result.tags}
+
+    def items(self, result: Result | None) -> Sequence[GradedItem]:
+        outcome, domain = result.outcome if result else None, self.domain
+        return () if outcome is None or domain is None else self.attempt(lambda: domain.items(outcome)) or ()
+
+    def reviewable(self, result: Result | None) -> Sequence[Reviewable]:
+        outcome = result.outcome if result else None
+        return () if outcome is None else self.attempt(lambda: self.part.reviewable(outcome)) or ()
 
     def has(self, hook: str) -> bool:
-        return getattr(type(self.part), hook) is not getattr(ViewerPart, hook)
+        """Whether the domain or its part has a hook of its own."""
+        owner, base = (self.part, ViewerPart) if hook in vars(ViewerPart) else (self.domain, Domain)
+        return owner is not None and getattr(type(owner), hook) is not getattr(base, hook)
 
     def summary(self, results: Iterator[Result]) -> dict[str, str]:
         if (first := next(results, None)) is None or (domain := self.domain) is None:
             return {}
         return self.attempt(lambda: domain.summary(chain([first], results))) or {}
-
-    def columns(self, id: str) -> dict[str, Any] | None:
-        record = self.folder.case(id)
-        if (result := record.result()) is None or result.outcome is None:
-            return None
-        return self.attempt(lambda: dict(self.part.columns(record, result)))
 
     def unfinished(self, id: str) -> str:
         """The status of a case that has begun and has no result."""

@@ -1,12 +1,15 @@
 # ruff: noqa: F811
 import json
+from itertools import pairwise
 
 import pytest
-from browsing import browser, fits_the_window, page, scripted_run, serve  # noqa: F401
+from browsing import NAMES, Batch, browser, fits_the_window, page, scripted_run, serve  # noqa: F401
 
 from switch_tasks import ChoiceAnswer
 
 expect = pytest.importorskip("playwright.sync_api").expect
+
+RACE = "wikirace/offline-honey-to-moon"
 
 
 def chess_run(tmp_path, color, script, **settings):
@@ -35,10 +38,7 @@ def test_black_sees_the_board_from_its_own_side(page, serve, tmp_path):
 
 
 def test_a_trail_leads_to_its_steps_and_ends_at_the_target(page, serve, tmp_path, sample_cases):
-    def script(request):
-        return {"next": {"Honey": "Sugar", "Sugar": "Plant"}.get(request.state["current article"], "[give up]")}
-
-    run = scripted_run(sample_cases / "wikirace/offline-honey-to-moon", tmp_path / "run", script)
+    run = scripted_run(sample_cases / RACE, tmp_path / "run", racing("Honey", "Sugar", "Plant"))
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(serve(run) + "#case=offline-honey-to-moon")
     expect(page.locator(".trail .stop")).to_have_text(["Honey", "Sugar", "Plantgave up", "Moontarget"])
@@ -46,3 +46,31 @@ def test_a_trail_leads_to_its_steps_and_ends_at_the_target(page, serve, tmp_path
     page.get_by_role("link", name="Sugar").click()
     expect(page.locator('.trail [aria-current="true"] .stop')).to_have_text("Sugar")
     expect(page.locator(".options .chosen b")).to_have_text("Plant")
+
+
+def test_a_game_as_black_is_listed_whole(page, serve, tmp_path):
+    moves = iter(["e5", "resign"])
+    run = chess_run(tmp_path, "black", lambda request: {"move": next(moves)})
+    opening, _, reply = run.case("game").trace().state()["moves"]
+    page.goto(serve(run) + "#case=game")
+    expect(page.locator(".scoresheet li")).to_have_text([f"1.{opening}e5100%", f"2.{reply}resign100%"])
+
+
+def racing(*path):
+    return lambda request: {"next": dict(pairwise(path)).get(request.state["current article"], "[give up]")}
+
+
+def test_a_trail_grows_while_its_batch_runs(page, serve, tmp_path, sample_cases):
+    with Batch(sample_cases / RACE, tmp_path / "run", racing("Honey", "Sugar", "Plant")) as batch:
+        page.goto(serve(batch.run) + "#case=offline-honey-to-moon&tab=outcome")
+        for stops in ["Honey"], ["Honey", "Sugar"], ["Honey", "Sugar", "Plant"]:
+            expect(page.locator(".trail .stop")).to_have_text([*stops, "Moontarget"])
+            batch.let()
+        expect(page.locator(".trail")).to_contain_text("gave up")
+
+
+def test_races_that_end_alike_by_different_paths_have_changed(page, serve, tmp_path, sample_cases):
+    runs = [scripted_run(sample_cases / RACE, tmp_path / via, racing("Honey", via)) for via in ("Sugar", "Bee")]
+    assert [next(run.results()).outcome["hops"] for run in runs] == [1, 1]
+    page.goto(serve(*runs) + "#only=changed")
+    expect(page.locator(NAMES)).to_have_text(["offline-honey-to-moon"])

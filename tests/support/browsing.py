@@ -1,5 +1,6 @@
 """Fixtures for testing the viewer: its server on loopback, and Chromium."""
 
+import asyncio
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from switch_tasks.testing import ScriptedDecider, at_random
 from switch_tasks.viewer.server import listen, server
 from switch_tasks.viewer.site import Site
 
+NAMES = "tbody td:first-child"
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -30,6 +32,41 @@ def in_thread(function, *args, **keywords):
 def scripted_run(cases, out, script=None, **settings):
     settings.setdefault("model", ScriptedDecider(script or at_random()))
     return in_thread(switch_tasks.run, cases, out=out, **settings)
+
+
+class Held(ScriptedDecider):
+    """Answers one request each time it is let."""
+
+    def __init__(self, script):
+        super().__init__(script or at_random())
+        self.let, self.asked = threading.Semaphore(0), threading.Event()
+
+    async def decide(self, request):
+        self.asked.set()
+        await asyncio.to_thread(self.let.acquire, timeout=60)
+        return await super().decide(request)
+
+
+class Batch:
+    """A batch that waits at its first request, goes on as far as it is let, and runs to its end on leaving."""
+
+    def __init__(self, cases, out, script=None, **settings):
+        self.run, self._model = switch_tasks.Run(out), Held(script)
+        self._thread = threading.Thread(
+            target=scripted_run, args=[cases, out], kwargs=settings | {"model": self._model}
+        )
+
+    def let(self, requests=1):
+        self._model.let.release(requests)
+
+    def __enter__(self):
+        self._thread.start()
+        self._model.asked.wait(60)
+        return self
+
+    def __exit__(self, *error):
+        self.let(1000)
+        self._thread.join()
 
 
 @pytest.fixture

@@ -1,11 +1,7 @@
-// One page of a document, as its image or as the text that the judge read, with a quote marked.
+// One page of a document, as its image or as the text that the judge read, with a quote and a search's matches marked.
 "use strict";
-viewer.judge = {};
 {
-  const { h } = viewer;
-
-  /** Matches the words in any case, however they are spaced. */
-  const pattern = (words) => new RegExp(words.trim().replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`).replace(/\s+/g, "\\s+"), "giu");
+  const { h, judge } = viewer;
 
   /** Where marks overlap, the first wins. */
   function marked(text, marks) {
@@ -16,24 +12,33 @@ viewer.judge = {};
     });
   }
 
-  function textPage(blocks, quote, sought) {
-    function block({ kind, text, marks }) {
+  const foundKind = (nth, current) => (nth === current ? "found current" : "found");
+
+  /** `current` is the number, on this page, of the match that the search stands at. */
+  function textPage(blocks, quote, sought, current) {
+    let count = 0;
+    function block({ kind, text, marks, role }) {
       const offset = (codePoints) => [...text].slice(0, codePoints).join("").length;
-      const found = sought ? [...text.matchAll(sought)].map((match) => ({ kind: "found", start: match.index, end: match.index + match[0].length })) : [];
+      const found = judge.spansIn(text, sought).map((span) => ({ ...span, kind: foundKind(count++, current) }));
       const quoted = marks.filter(([id]) => id === quote?.id).map(([, start, end]) => ({ kind: `chosen ${quote.role}`, start: offset(start), end: offset(end) }));
-      return h("p", { class: kind, dir: "auto" }, marked(text, [...found, ...quoted]));
+      const content = marked(text, [...found, ...quoted]);
+      return role ? turn(role, content) : h("p", { class: kind, dir: "auto" }, content);
     }
     return h(".paper.typed", blocks.length ? blocks.map(block) : viewer.empty("No text was read on this page."));
   }
 
-  async function imagePage({ image, boxes }, quote) {
-    const box = ([left, top, right, bottom]) => {
+  const turn = (role, content) => h(".spoken", { "data-role": role }, h("small", role), h("p", { dir: "auto" }, content));
+
+  /** `found` has a list of boxes for each match. */
+  async function imagePage({ image, boxes }, quote, found, current) {
+    const box = (kind) => ([left, top, right, bottom]) => {
       const sides = Object.entries({ left, top, width: right - left, height: bottom - top });
-      return h("mark.chosen", { class: quote.role, style: Object.fromEntries(sides.map(([side, share]) => [side, `${share * 100}%`])) });
+      return h("mark", { class: kind, style: Object.fromEntries(sides.map(([side, share]) => [side, `${share * 100}%`])) });
     };
     const picture = h("img", { src: image, alt: "The page. Choose Text to read it." });
     await picture.decode(); // Its size must be known before a quote can be scrolled to.
-    return h(".paper.pictured", picture, (boxes[quote?.id] ?? []).map(box));
+    const quoted = (boxes[quote?.id] ?? []).map(box(`chosen ${quote?.role}`));
+    return h(".paper.pictured", picture, quoted, found.map((each, nth) => each.map(box(foundKind(nth, current)))));
   }
 
   const place = ({ name, page }) => [name, page && `page ${page}`].filter(Boolean).join(", ");
@@ -43,5 +48,5 @@ viewer.judge = {};
     return quote.quote && h("blockquote", { class: quote.role }, h("small", place(quote)), content);
   }
 
-  Object.assign(viewer.judge, { pattern, textPage, imagePage, place, quotation });
+  Object.assign(judge, { textPage, imagePage, turn, place, quotation });
 }

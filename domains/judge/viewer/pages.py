@@ -1,8 +1,7 @@
 """A document as pages, and where on them a quote stands."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from ..documents.contents import plain
 
 PART_LENGTH = 3500
 """The characters that make a page of a document that has none."""
-Word = tuple[float, float, float, float, str, int, int, int]
-"""As PyMuPDF gives it: its box, its text, and the numbers of its block, its line and itself."""
 
 
 class Span(NamedTuple):
@@ -22,8 +19,11 @@ class Span(NamedTuple):
 
 
 class Pages:
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    """Offsets count the characters that are not white space, as those in an outcome do."""
+
+    def __init__(self, document: Document, roles: Sequence[str] = ()) -> None:
+        self.document, self.roles = document, roles
+        """In a transcript, who speaks each block."""
         self.page_of = list(_page_numbers(document))
         """For each block."""
         self.count = max([document.page_count or 1, *self.page_of])
@@ -31,13 +31,28 @@ class Pages:
         squeezed = [_squeezed(block.text) for block in document.blocks]
         self._text, self._starts = "".join(squeezed), [0, *accumulate(map(len, squeezed))]
 
-    def find(self, quote: str, page: int | None = None) -> list[Span]:
-        """On that page, if one is given. A passage may skip a running header, so its lines are also tried singly."""
+    def offset(self, block: int) -> int:
+        return self._starts[min(block, len(self.page_of))]
+
+    def within(self, stretches: Iterable[Sequence[int]]) -> list[int]:
+        """The pages that stretches of the text touch. Each has a start, an end and, in a transcript, their turn."""
+        touched = set[int]()
+        for start, end, *turn in stretches:
+            offset = self.offset(turn[0]) if turn else 0
+            touched.update(self.page_of[block] for block in self._blocks(offset + start, offset + end))
+        return sorted(touched)
+
+    def find(self, quote: str, page: int | None = None, offset: int = 0) -> list[Span]:
+        """On that page, if one is given. Of repeated passages, the first from `offset` on."""
         start, end = 0, len(self._text)
         if page and self.document.page_count:
             if not (blocks := [n for n, each in enumerate(self.page_of) if each == page]):
                 return []
             start, end = self._starts[blocks[0]], self._starts[blocks[-1] + 1]
+        return (start < offset < end and self._between(quote, offset, end)) or self._between(quote, start, end)
+
+    def _between(self, quote: str, start: int, end: int) -> list[Span]:
+        """A passage may skip a running header, so its lines are also tried singly."""
         if (whole := _squeezed(plain(quote))) and (at := self._text.find(whole, start, end)) >= 0:
             return list(self._spans(at, at + len(whole)))
         lines = list(filter(None, map(_squeezed, quote.splitlines())))
@@ -48,39 +63,15 @@ class Pages:
         found = ((self._text.find(line, start, end), len(line)) for line in lines)
         return [span for at, length in found if at >= 0 for span in self._spans(at, at + length)]
 
+    def _blocks(self, start: int, end: int) -> range:
+        return range(bisect_right(self._starts, start) - 1, min(bisect_right(self._starts, end - 1), len(self.page_of)))
+
     def _spans(self, start: int, end: int) -> Iterator[Span]:
-        for block in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
+        for block in self._blocks(start, end):
             offset, text = self._starts[block], self.document.blocks[block].text
             letters = [n for n, letter in enumerate(text) if not letter.isspace()]
             if letters := letters[max(0, start - offset) : end - offset]:
                 yield Span(block, letters[0], letters[-1] + 1)
-
-
-def boxes(document: Document, page: int, quotes: list[str]) -> list[list[list[float]]]:
-    """For each quote, its lines on a PDF's page as shares of it: left, top, right, bottom. None on a scan."""
-    if document.format != "pdf" or not quotes:
-        return [[] for _ in quotes]
-    import pymupdf
-
-    with pymupdf.open(stream=document.source().data, filetype="pdf") as pdf:
-        sheet = pdf[page - 1]
-        stored, to_shares = sheet.get_text("words"), sheet.rotation_matrix * sheet.rect.torect(pymupdf.Rect(0, 0, 1, 1))
-    by_rows = sorted(stored, key=lambda word: (round(word[3] / 4), word[0]))  # A table may be stored by column.
-    found = []
-    for quote in quotes:
-        lines: dict[tuple[int, int], pymupdf.Rect] = {}
-        for word in _matching(stored, quote) or _matching(by_rows, quote):
-            lines[word[5:7]] = lines.get(word[5:7], pymupdf.Rect(word[:4])) | word[:4]
-        found.append([[round(side, 4) for side in line * to_shares] for line in lines.values()])
-    return found
-
-
-def _matching(words: list[Word], quote: str) -> list[Word]:
-    """Which of a page's words are the quote's. Hyphens and tables differ a little; more than that is no match."""
-    quoted = [word for word in quote.split() if word != "|"]
-    runs = SequenceMatcher(None, [plain(word[4]) for word in words], quoted, autojunk=False).get_matching_blocks()
-    matched = [word for run in runs if run.size >= min(2, len(quoted)) for word in words[run.a : run.a + run.size]]
-    return matched if len(matched) >= 0.8 * len(quoted) else []
 
 
 def _page_numbers(document: Document) -> Iterator[int]:

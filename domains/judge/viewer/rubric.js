@@ -2,34 +2,41 @@
 "use strict";
 {
   const { h, fill, icon, badge, format, notice, judge } = viewer;
-  const LOOKS = { met: ["good", "check"], unmet: ["bad", "cross"], undecided: ["warn", "dash"] };
+  const LOOKS = { met: ["good", "check"], partial: ["warn", "half"], unmet: ["bad", "cross"], "not applicable": ["", "dash"], undecided: ["warn", "dash"] };
   const ROLES = { evidence: "Evidence", also: "Runners-up", nearest: "Nearest", cited: "Label cites" };
 
   const percent = (share) => (share > 0 && share < 0.1 ? `${(share * 100).toFixed(1)}%` : format.percent(share));
   const entryOf = (shown, item) => shown.review.find((entry) => entry.item === item.id);
-  const truth = (shown, item) => entryOf(shown, item)?.said ?? item.label;
-  const disagrees = (shown, item) => item.verdict !== "undecided" && Boolean(truth(shown, item)) && truth(shown, item) !== item.verdict;
+  const labelled = (shown, item) => ({ ...entryOf(shown, item), label: item.label });
+  const disagrees = (shown, item) => viewer.disagrees(labelled(shown, item));
 
   /** Meeting a penalty is bad, so its colours are the other way round. */
   function tone({ verdict, weight }) {
-    return weight >= 0 || verdict === "undecided" ? LOOKS[verdict][0] : verdict === "met" ? "bad" : "good";
-  }
-
-  function labelBadge(shown, item) {
-    const entry = entryOf(shown, item);
-    if (entry?.said) return viewer.saidBadge(entry);
-    return item.label && item.label !== item.verdict && badge(disagrees(shown, item) ? "bad" : "", icon("alert"), `labelled ${item.label}`);
+    const usual = LOOKS[verdict][0];
+    return (weight < 0 && { good: "bad", bad: "good" }[usual]) || usual;
   }
 
   function summary(shown, item, isOpen, onclick) {
-    const weight = item.weight < 0 ? `penalty ${-item.weight}` : `weight ${item.weight}`;
+    const { verdict, weight, level, p } = item;
+    const degree = level != null ? h("span", `level ${entryOf(shown, item).answer}`) : ["met", "unmet"].includes(verdict) && h("span", { title: "The probability that it is met" }, `p ${p.toFixed(2)}`);
+    const marks = [item.doubtful && badge("warn", "in doubt"), item.answerers.some((each) => each.escalated) && badge("accent", "escalated"), viewer.labelBadge(labelled(shown, item))];
     return h(
       "button.summary",
       { "aria-expanded": isOpen, onclick },
-      h("span.seal", icon(LOOKS[item.verdict][1])),
+      h("span.seal", icon(LOOKS[verdict][1])),
       h("span.criterion", { dir: "auto" }, item.criterion),
-      h("span.under", h("b", item.verdict), item.verdict !== "undecided" && h("span", { title: "The probability that it is met" }, `p ${item.p.toFixed(2)}`), h("span", weight), labelBadge(shown, item)),
+      h("span.under", h("b", verdict), degree, h("span", weight < 0 ? `penalty ${-weight}` : `weight ${weight}`), h("span.marks", marks)),
     );
+  }
+
+  function scale({ levels, level }) {
+    const rung = ({ score, label, description }) => h("li", { "aria-current": score === level }, h("b", String(score)), h("span", { dir: "auto" }, label && label !== description && `${label}: `, description));
+    return h("ol.scale", levels.toReversed().map(rung));
+  }
+
+  function answerer({ model, escalated, stated, count }) {
+    const who = model && h("span", h(escalated ? "b" : "span", model), ` (${format.counted(count, "question")})`);
+    return h("span.answerer", who, viewer.answerer({ stated }));
   }
 
   /** A button for each quote. The judge's best one starts out pressed. */
@@ -57,34 +64,45 @@
 
   function grounds(shown, item, reader) {
     const move = ({ step, did, p }) => h("a", { href: shown.link({ step, only: `${item.key}.` }), title: `Step ${step}: p ${p.toFixed(2)} afterwards` }, `${step}. ${did}`);
+    const line = (term, content, kind) => content && h("", { class: kind }, h("dt", term), h("dd", { dir: "auto" }, content));
     return h(
       "dl.grounds",
-      item.reason && h("", h("dt", "Why"), h("dd", item.reason)),
+      line("Applies if", item.applies_if),
+      line("Guidance", item.guidance, "guidance"),
+      line("Scale", item.levels?.length > 0 && scale(item), "levels"),
+      line("Why", item.reason),
       quotes(item, reader),
-      h("", h("dt", "Read"), h("dd", `${percent(item.share_read)} of the answer`)),
-      item.moves.length > 0 && h("", h("dt", "Steps"), h("dd.moves", item.moves.map(move))),
+      line("Read", `${percent(item.share_read)} of the answer`),
+      line("Answered by", item.answerers.length > 0 && item.answerers.map(answerer), "apart"),
+      line("Steps", item.moves.length > 0 && item.moves.map(move), "apart"),
     );
   }
 
-  function warnings({ labelsFault, unreadable, planted }) {
-    const unread = unreadable.map(({ file, part, reason }) => `${[file, part].filter(Boolean).join(", ")}: ${reason}`);
+  function warnings({ labelsFault, unreadable, planted, left_out, notes }) {
+    const fault = ({ file, part, reason }) => `${[file, part].filter(Boolean).join(", ")}: ${reason}`;
     const aimed = planted.map(({ file, page, quote }) => `${judge.place({ name: file, page })}: “${quote}”`);
-    const listed = (title, lines) => lines.length > 0 && h("details.notice.warn.listed", h("summary", h("b", `${title} (${lines.length})`), h("span", lines[0])), lines.map((line) => h("p", line)));
-    return [notice(labelsFault), listed("Could not be read", unread), listed("Text addressed to the grader, set apart", aimed)];
+    return [
+      notice(labelsFault),
+      viewer.listed("Notes", notes),
+      viewer.listed("Could not be read", unreadable.map(fault)),
+      viewer.listed("Left out", left_out.map(fault)),
+      viewer.listed("Text addressed to the grader, set apart", aimed),
+    ];
   }
 
   function overview(shown, screen) {
     if (!shown.data) return viewer.empty("This case has no verdicts.");
     const { items } = shown.data;
     const [reader, list, filters] = [judge.reader(shown, screen), h("ol.verdicts"), h("header")];
-    const groups = { all: () => true, disagree: (item) => disagrees(shown, item) };
+    const groups = { all: () => true, disagree: (item) => disagrees(shown, item), "in doubt": (item) => item.doubtful };
     for (const verdict in LOOKS) groups[verdict] = (item) => item.verdict === verdict;
-    let [chosen, group] = [items.find((item) => item.id === screen.route.item) ?? items.find(groups.disagree) ?? items[0], "all"];
+    let group = Object.hasOwn(groups, screen.route.show ?? "") ? screen.route.show : "all";
     const listed = () => items.filter((item) => groups[group](item));
+    let chosen = items.find((item) => item.id === screen.route.item) ?? listed().find(groups.disagree) ?? listed()[0] ?? items[0];
 
     function line(item) {
       const entry = entryOf(shown, item);
-      const say = (word) => shown.say(entry, word).then(draw, (error) => viewer.toast(`Not saved. ${error.message}`));
+      const say = (word) => shown.say(entry, word).catch(viewer.notSaved).then(draw);
       const detail = item === chosen && h(".detail", grounds(shown, item, reader), shown.canReview && viewer.reviewButtons(entry, say));
       return h("li", { class: `${tone(item)} ${disagrees(shown, item) ? "disagrees" : ""}` }, summary(shown, item, item === chosen, () => choose(item)), detail);
     }
@@ -92,7 +110,7 @@
     function draw() {
       const counts = Object.entries(groups).map(([name, test]) => [name, items.filter(test).length]);
       const choices = counts.filter(([name, count]) => count || name === group).map(([name, count]) => [name, [name, h("small", String(count))]]);
-      viewer.keepingFocus(filters, "button", () => fill(filters, viewer.chips("Show only", choices, group, (name) => ((group = name), draw()))));
+      viewer.keepingFocus(filters, "button", () => fill(filters, viewer.chips("Show only", choices, group, (name) => (viewer.remember({ show: (group = name) }), draw()))));
       viewer.keepingFocus(list, "button", () => fill(list, listed().map(line)));
     }
 
@@ -103,8 +121,8 @@
       draw();
       reader.open(item);
       const button = list.querySelector('[aria-expanded="true"]');
-      if (hadFocus) button.focus({ preventScroll: true });
-      requestAnimationFrame(() => viewer.reveal(button.parentElement, list));
+      if (hadFocus) button?.focus({ preventScroll: true });
+      if (button) requestAnimationFrame(() => viewer.reveal(button.parentElement, list));
     }
 
     const move = (by) => () => choose(listed()[listed().indexOf(chosen) + by]);
@@ -117,14 +135,14 @@
     return [warnings(shown.data), h(".grading.fills", h("section.card.rubric", filters, list), reader.element)];
   }
 
-  /** For the review screen. It leaves labels out, so that they do not sway the reviewer. */
+  /** For a review, and for answers side by side. It leaves labels out, so that they do not sway the reviewer. */
   function evidence(shown, id, screen) {
-    const [labelled, reader] = [shown.data.items.find((each) => each.id === id), judge.reader(shown, screen)];
-    const item = { ...labelled, quotes: labelled.quotes.filter((quote) => quote.role !== "cited") };
+    const [whole, reader] = [shown.data.items.find((each) => each.id === id), judge.reader(shown, screen)];
+    const item = { ...whole, quotes: whole.quotes.filter((quote) => quote.role !== "cited") };
     screen.keys([["q", "Next quote", nextQuote]]);
     reader.open(item);
     return [h(".in-review", grounds(shown, item, reader)), reader.element];
   }
 
-  viewer.part({ name: "Verdicts", overview, evidence });
+  viewer.part({ name: "Verdicts", overview, evidence, task: judge.shared });
 }

@@ -17,7 +17,7 @@ from switch_tasks.toolkit.terminal import plain
 @click.option("--export", "folder", type=Path, metavar="DIR", help="Write a static copy to share, and serve nothing.")
 @click.option("--open/--no-open", "opens", default=True, help="Open a browser, when run from a terminal.")
 def command(run: str, run2: str | None, port: int | None, folder: Path | None, opens: bool) -> None:
-    """See what the model saw and chose in RUN, or in two runs side by side."""
+    """See how RUN did and why, two runs side by side, or the trend over a folder of nights."""
     runs = [run] if run2 is None else [run, run2]
     if folder:
         from switch_tasks.viewer.export import export

@@ -3,22 +3,20 @@
 {
   const { h, fill, icon, format, notice } = viewer;
 
-  function heading(screen, shown, tabs) {
-    const { row } = shown;
-    const neighbour = (by) => screen.runs[shown.run].cases[shown.place + by];
-    const open = (by) => () => neighbour(by) && (location.hash = viewer.link({ run: shown.run, case: neighbour(by) }));
-    const arrow = (name, label, by) => viewer.iconButton(name, label, open(by), { disabled: !neighbour(by) });
-    screen.keys([
-      ["[", "Previous case", open(-1)],
-      ["]", "Next case", open(1)],
-      ["u", "Back to the run", () => (location.hash = viewer.link({ view: "run", run: shown.run }))],
-    ]);
-    const used = row.steps != null && [format.counted(row.requests, "request"), format.counted(row.tokens, "token"), `cost ${format.dollars(row.cost)}`];
-    return h(
-      "header.title",
-      h("", h("h1", h("bdi", shown.id)), viewer.facts(viewer.status(row.status), row.status !== "failed" && row.outcome && h("b", row.outcome), ...(used || []))),
-      h(".buttons", tabs, arrow("up", "Previous case", -1), arrow("down", "Next case", 1)),
-    );
+  function heading(screen, shown, tabs, onSteps) {
+    const { run } = screen;
+    const facts = h("");
+    function describe() {
+      const { row } = shown;
+      const used = row.steps != null && [format.counted(row.requests, "request"), format.counted(row.tokens, "token"), `cost ${format.dollars(row.cost)}`];
+      const others = run.candidates.length > 1 && h("a", { href: viewer.link({ view: "task", run: run.key, task: shown.task }) }, "All answers to this task");
+      fill(facts, viewer.facts(viewer.status(row.status), row.status !== "failed" && row.outcome && h("b", row.outcome), ...(used || []), others));
+    }
+    (shown.onreview = describe)();
+    const all = { address: viewer.link({ view: "run", run: run.key }), routes: () => run.cases.map((id) => ({ run: run.key, case: id })) };
+    const kept = () => ({ step: onSteps && viewer.draws("overview", shown) ? 1 : null, show: viewer.route().show });
+    const buttons = viewer.neighbours(screen, (route) => `${route.view}/${route.run ?? 0}/${route.case}`, all, { kept });
+    return h("header.title", h("", h("h1", h("bdi", shown.id)), facts), h(".buttons", tabs, buttons));
   }
 
   function forkDialog(shown, number) {
@@ -52,20 +50,24 @@
     return viewer.empty(shown.row.status === "failed" ? "A failed case has no outcome." : "This case has no outcome yet.");
   }
 
-  /** A running case gains steps under the reader, who is moved on only if already at the last. */
-  function follow(screen, shown, player) {
+  /** Until it is done, a case may gain steps or be tried again. The reader is moved on only if already at the last step. */
+  function follow(screen, shown, player, grown) {
     const changed = (latest) => {
-      if (latest.row.status !== shown.row.status || (!shown.steps.length && latest.steps.length)) return viewer.redraw();
       const wasLast = player?.number() === shown.steps.length;
-      Object.assign(shown, { steps: latest.steps, data: latest.part });
-      player?.grow(latest.steps);
+      if (latest.row.status !== shown.row.status || !latest.steps.length !== !shown.steps.length) {
+        if (wasLast) viewer.remember({ step: latest.steps.length });
+        return viewer.redraw();
+      }
+      shown.update(latest);
+      if (!player) return grown();
+      player.grow(latest.steps);
       if (wasLast) player.go(latest.steps.length);
     };
     viewer.follow(() => shown.read("case"), shown.whole, changed, screen.signal);
   }
 
   viewer.screens.case = async (screen) => {
-    const shown = await viewer.openCase(screen.runs, screen.run, screen.route.case);
+    const shown = await viewer.openCase(screen.run, screen.route.case);
     const { step, tab } = screen.route;
     const opensOnOutcome = tab === "outcome" || (viewer.draws("overview", shown) && shown.outcome);
     const onSteps = shown.steps.length > 0 && (step !== undefined || !opensOnOutcome);
@@ -78,12 +80,13 @@
     );
     if (tabs) screen.keys([["s", onSteps ? viewer.overviewName() : "Steps", () => (location.hash = onSteps ? toOutcome : toSteps)]]);
     const { elements, player } = onSteps ? await steps(screen, shown) : { elements: outcome(screen, shown) };
-    if (shown.row.steps == null) follow(screen, shown, player);
+    const growing = shown.row.status !== "done" && !shown.outcome && h(".growing", elements);
+    if (shown.row.status !== "done") follow(screen, shown, player, () => growing && fill(growing, outcome(screen, shown)));
     return [
-      heading(screen, shown, tabs),
+      heading(screen, shown, tabs, onSteps),
       notice(shown.row.status === "failed" && shown.row.outcome, "bad"),
-      [screen.runs[screen.run].notice, shown.stale, shown.notice].map((text) => notice(text)),
-      elements,
+      [screen.run.notice, shown.stale, shown.notice, ...shown.faults].map((text) => notice(text)),
+      growing || elements,
     ];
   };
 }

@@ -1,30 +1,24 @@
 // Two runs side by side: a table of what changed, and a case's steps from where its runs part.
 "use strict";
 {
-  const { h, fill, get, link, format, stat, outcomeCell } = viewer;
+  const { h, fill, get, link, format, stat, hasOutcome, endedCell } = viewer;
 
   const side = (runs, run) => h("span.side", h("span.letter", "AB"[run]), h("bdi", runs[run].name), h("small", runs[run].model));
   const gain = ({ a, b }) => (a?.value != null && b?.value != null ? b.value - a.value : null);
-  const isEnded = (row) => row?.status === "done" || row?.status === "step limit";
-  const comparable = ({ a, b }) => isEnded(a) && isEnded(b);
+  const comparable = ({ a, b }) => hasOutcome(a) && hasOutcome(b);
+  const failedInOne = ({ a, b }) => Boolean(a && b) && (a.status === "failed") !== (b.status === "failed") && (hasOutcome(a) || hasOutcome(b));
   const GROUPS = [
     ["changed", (pair) => pair.changes > 0],
     ["better", (pair) => gain(pair) > 0],
     ["worse", (pair) => gain(pair) < 0],
+    ["failed in one", failedInOne],
     ["same", (pair) => comparable(pair) && !pair.changes],
-    ["not comparable", (pair) => !comparable(pair)],
+    ["not comparable", (pair) => !comparable(pair) && !failedInOne(pair)],
   ];
-
-  const cell = (row) => (!row ? h("span.quiet", "not in this run") : isEnded(row) ? outcomeCell(row) : viewer.status(row.status));
 
   function gainCell(pair) {
     const by = gain(pair);
-    return Boolean(by) && viewer.badge(by > 0 ? "good" : "bad", `${by > 0 ? "+" : "−"}${Math.abs(by).toFixed(2)}`);
-  }
-
-  function pairLink({ a, b }) {
-    const href = a && b ? link({ view: "compare", case: a.id, with: a.id === b.id ? null : b.id }) : link({ run: a ? 0 : 1, case: (a ?? b).id });
-    return h("a", { href }, (a ?? b).id);
+    return Boolean(by) && viewer.badge(by > 0 ? "good" : "bad", format.points(by));
   }
 
   const outcomeColumn = (name, key) => ({
@@ -32,74 +26,99 @@
     class: "half",
     value: (pair) => pair[key]?.value ?? pair[key]?.outcome,
     text: (pair) => pair[key]?.outcome,
-    cell: (pair) => cell(pair[key]),
+    cell: (pair) => endedCell(pair[key]),
   });
   const COLUMNS = [
-    { name: "Case", class: "name", value: ({ a, b }) => (a ?? b).id, cell: pairLink },
+    { name: "Case", class: "name", value: ({ a, b }) => (a ?? b).id },
     outcomeColumn("Run A", "a"),
     outcomeColumn("Run B", "b"),
     { name: "Changes", class: "number minor", value: (pair) => pair.changes || null },
-    { name: "B − A", class: "number", value: gain, cell: gainCell },
+    { name: "B − A, points", class: "number", value: gain, cell: gainCell },
   ];
 
   function totals(pairs, tables) {
     const both = (figure) => h("span", figure(tables[0].rows), h("span.quiet", " → "), figure(tables[1].rows));
+    const counts = GROUPS.slice(0, 4).map(([name, test]) => [name, pairs.filter(test).length]);
     return [
-      GROUPS.slice(0, 3).map(([name, test]) => stat(name, format.number(pairs.filter(test).length))),
+      counts.map(([name, count], place) => (count > 0 || place < 3) && stat(name, format.number(count))),
       stat("Input tokens", both((rows) => format.number(viewer.total(rows, "tokens")))),
       stat("Cost", both((rows) => format.dollars(viewer.totalCost(rows)))),
     ];
   }
 
-  async function runs(screen) {
-    const load = () => Promise.all([get("pairs"), get("0/table"), get("1/table")]);
-    const [stats, table] = [h(".card.stats"), viewer.table(screen, () => ({ columns: COLUMNS, groups: GROUPS }))];
-    function show([matched, ...tables]) {
-      const [first, second] = tables.map(({ rows }) => new Map(rows.map((row) => [row.id, row])));
-      const pairs = matched.map(({ ids, changes }) => ({ a: first.get(ids[0]), b: second.get(ids[1]), changes }));
-      fill(stats, totals(pairs, tables));
-      table.show(pairs.filter(({ a, b }) => a || b).sort((x, y) => (y.changes > 0) - (x.changes > 0)));
+  const compared = (screen, more) => ({ view: "compare", run: screen.site.nights ? screen.run.key : null, base: screen.route.base, ...more });
+
+  async function table(screen, runs) {
+    async function load() {
+      const paths = [`pairs/${runs[0].key}/${runs[1].key}/table`, ...runs.map(({ key }) => `${key}/table`)];
+      const answers = await Promise.all(paths.map((path) => viewer.getLarge(path)));
+      return { answers, version: answers.map(({ version }) => version).join() };
     }
-    const first = await load();
-    show(first);
-    viewer.follow(load, first, show, screen.signal);
-    const title = h("header.title", h("", h("h1", "Two runs"), h("p.sides-named", side(screen.runs, 0), side(screen.runs, 1))));
-    return [title, stats, table.element];
+    const route = ({ a, b }) => (a && b ? compared(screen, { case: a.id, with: a.id === b.id ? null : b.id }) : { run: runs[a ? 0 : 1].key, case: (a ?? b).id });
+    const [stats, list] = [h(".card.stats"), viewer.table(screen, () => ({ route, columns: COLUMNS, groups: GROUPS }))];
+    await viewer.followed(screen, load, ({ answers: [matched, ...tables] }) => {
+      const [first, second] = tables.map(({ rows }) => new Map(rows.map((row) => [row.id, row])));
+      const pairs = matched.pairs.map(({ ids, changes }) => ({ a: first.get(ids[0]), b: second.get(ids[1]), changes }));
+      const urgency = (pair) => 2 * failedInOne(pair) + (pair.changes > 0);
+      fill(stats, totals(pairs, tables));
+      list.show(pairs.filter(({ a, b }) => a || b).sort((x, y) => urgency(y) - urgency(x)));
+    });
+    const title = h("header.title", h("", h("h1", screen.site.nights ? "What changed" : "Two runs"), h("p.sides-named", side(runs, 0), side(runs, 1))));
+    return [title, stats, list.element];
   }
 
   function changeList(changes, cases) {
-    const named = (what) => {
-      const text = cases[0].review.find(({ item }) => item === what)?.text;
-      return text ? [h("code.quiet", what), " ", text] : what;
-    };
-    const opens = (run, item, text) => h("a", { href: cases[run].link({ tab: "outcome", item }), title: `Open in run ${"AB"[run]}` }, text);
+    const meant = (shown, what) => shown.verdicts.find(({ item, text }) => item === what || text === what);
+    const named = (what) => (meant(cases[0], what) ?? meant(cases[1], what))?.text ?? what;
+    const opens = (run, what, text) => h("a", { href: cases[run].link({ tab: "outcome", item: meant(cases[run], what)?.item }), title: `Open in run ${"AB"[run]}` }, text);
     const line = ({ what, before, after }) => h("li", h("span", named(what)), h("span.turn", h("del", opens(0, what, before)), " → ", h("ins", opens(1, what, after))));
     return changes.length > 0 && h("details.card.outcome-changes", { open: changes.length <= 4 && changes[0].what !== "outcome" }, h("summary", `${format.counted(changes.length, "change")} in the outcome`), h("ul", changes.map(line)));
   }
 
-  async function pair(screen) {
+  async function pair(screen, runs) {
     const ids = [screen.route.case, screen.route.with ?? screen.route.case];
-    const cases = await Promise.all(ids.map((id, run) => viewer.openCase(screen.runs, run, id)));
-    const { parting, changes } = await get(`pairs/${cases[0].place}/${cases[1].place}`);
+    const load = () => get(`pairs/${runs[0].key}/${runs[1].key}/${ids.map((id, run) => runs[run].cases.indexOf(id)).join("/")}`);
+    const cases = await Promise.all(ids.map((id, run) => viewer.openCase(runs[run], id)));
+    const known = await load();
+    const { parting, changes, progress } = known;
     const longest = cases.reduce((a, b) => (b.steps.length > a.steps.length ? b : a)).steps;
     const body = h(".pair");
     async function draw(number) {
       const steps = await Promise.all(cases.map((shown) => (number <= shown.steps.length ? shown.read(`step-${number}`) : null)));
+      const behind = (shown) => viewer.empty(`This run has ${format.counted(shown.steps.length, "step")}${shown.row.steps == null ? " so far" : ""}.`);
       return cases.map((shown, run) =>
         h(
           "section",
-          h("header", h("a", { href: shown.link({ step: number }) }, side(screen.runs, run)), cell(shown.row)),
+          h("header", h("a", { href: shown.link({ step: number }) }, side(runs, run)), endedCell(shown.row)),
+          viewer.notice(shown.row.status === "failed" && shown.row.outcome, "bad"),
           viewer.notice(shown.stale),
-          steps[run] ? viewer.stepView(shown, number, steps[run], { other: steps[1 - run] }) : viewer.empty(`This run has ${format.counted(shown.steps.length, "step")}.`),
+          steps[run] ? viewer.stepView(shown, number, steps[run], { other: steps[1 - run] }) : behind(shown),
         ),
       );
     }
     const player = longest.length > 0 && viewer.player(screen, longest, viewer.latest(draw, (views) => fill(body, views)), { marked: parting?.step });
     await (player ? player.go(screen.route.step ?? parting?.step) : draw(1).then((views) => fill(body, views)));
-    screen.keys([["u", "Back to the two runs", () => (location.hash = link({ view: "compare" }))]]);
-    const where = parting ? [viewer.more(`The runs part at step ${parting.step}`, () => player.go(parting.step)), `: ${parting.why}.`] : "The runs decided alike at every step.";
-    return [h("header.title", h("", h("h1", h("bdi", ids[0])), viewer.facts(where))), changeList(changes, cases), player && player.element, body];
+    if (cases.some((shown) => shown.row.status !== "done")) {
+      const drawn = cases.map(({ row }, run) => ({ ...progress[run], ended: row.steps == null ? null : row.status }));
+      viewer.follow(load, { ...known, progress: drawn }, viewer.redraw, screen.signal);
+    }
+    const all = { address: link(compared(screen)), routes: () => [screen.route] };
+    const buttons = viewer.neighbours(screen, (route) => `${route.view}/${route.run ?? 0}/${route.case}`, all);
+    const alike = progress.every(({ ended }) => ended) ? "The runs decided alike at every step." : "The runs have decided alike so far.";
+    const where = parting ? [viewer.more(`The runs part at step ${parting.step}`, () => player.go(parting.step)), `: ${parting.why}.`] : alike;
+    return [h("header.title", h("", h("h1", h("bdi", ids[0])), viewer.facts(where)), h(".buttons", buttons)), changeList(changes, cases), player && player.element, body];
   }
 
-  viewer.screens.compare = (screen) => (screen.route.case ? pair(screen) : runs(screen));
+  /** The keys of the two runs, or of a night and the one that it is measured against. */
+  async function keysOf({ site, run, route }) {
+    if (!site.nights) return ["0", "1"];
+    return [route.base ?? (await get("trend")).nights.find(({ key }) => key === run.key)?.base, run.key];
+  }
+
+  viewer.screens.compare = async (screen) => {
+    const keys = await keysOf(screen);
+    if (!keys[0]) return viewer.empty("There is no earlier night to compare this one with.");
+    const runs = await Promise.all(keys.map((key) => get(`${key}/info`)));
+    return screen.route.case ? pair(screen, runs) : table(screen, runs);
+  };
 }

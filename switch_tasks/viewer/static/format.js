@@ -14,6 +14,10 @@
       return p > 0 && p < 0.005 ? "<1%" : p >= 0.995 && p < 1 ? ">99%" : `${Math.round(p * 100)}%`;
     },
 
+    /** As `report` writes scores and their differences. */
+    score: (value) => (value == null ? "" : `${(100 * value).toFixed(1)}%`),
+    points: (by) => `${by < 0 ? "−" : "+"}${Math.abs(100 * by).toFixed(1)}`,
+
     /** With enough decimals for two digits of `scale`, so that a column can line up. */
     dollars(cost, scale = cost) {
       if (cost == null) return cost === null ? "unknown" : "";

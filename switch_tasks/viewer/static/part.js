@@ -5,27 +5,28 @@
   let part = {};
 
   /** What screens and parts know of a case. */
-  async function openCase(runs, run, id) {
-    const place = runs[run].cases.indexOf(id);
-    if (place < 0) throw new Error(`The run ${runs[run].name} has no case ${id}.`);
-    const query = { meant: `${runs[run].id}/${id}` }; // The server may since have been started on another run.
-    const read = (name) => get(`${run}/${place}/${name}`, query);
-    const whole = await read("case");
-    return {
-      ...whole,
-      whole,
+  async function openCase(run, id) {
+    const place = run.cases.indexOf(id);
+    if (place < 0) throw new Error(`The run ${run.name} has no case ${id}.`);
+    const query = { meant: `${run.id}/${id}` }; // The server may since have been started on another run.
+    const read = (name) => get(`${run.key}/${place}/${name}`, query);
+    const shown = {
       run,
       place,
       read,
-      data: whole.part,
+      update: (whole) => Object.assign(shown, whole, { whole, data: whole.part }),
       attachment: (name) => read(`attachment-${name}`),
-      link: (more) => link({ run, case: id, ...more }),
-      canReview: runs[run].reviewable,
+      link: (more) => link({ run: run.key, case: id, ...more }),
+      canReview: run.reviewable,
+      /** Stores a word only over the one that the reviewer saw. */
       async say(entry, word) {
-        await viewer.post(`${run}/${place}/review`, query, { item: entry.item, word });
-        entry.said = word;
+        const { said, row } = await viewer.post(`${run.key}/${place}/review`, query, { item: entry.item, word, was: entry.said });
+        [entry.said, shown.row] = [said, row];
+        shown.onreview?.();
+        if (said !== word) throw new Error(`Meanwhile it was ${said == null ? "withdrawn" : `marked ${said}`} elsewhere. Say it again to overrule that.`);
       },
     };
+    return shown.update(await read("case"));
   }
 
   const draws = (name, shown) => name in part && "part" in shown.whole;

@@ -40,6 +40,7 @@
 
     function grow(latest) {
       slider.max = (steps = latest).length;
+      number = Math.min(number, steps.length);
       track.style.setProperty("--steps", steps.length);
       track.style.setProperty("--marked", (marked ?? 1) - 1);
       fill(backdrop, chart(steps));

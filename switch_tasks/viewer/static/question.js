@@ -15,8 +15,14 @@
     return h("li", { class: chosen && "chosen", style: { "--share": p ?? 0 } }, tick, words, h("span.p", format.percent(p)));
   }
 
+  /** Says so if a second model answered, or if the probability is only what the model claims. */
+  function answerer({ by, stated }) {
+    const claimed = h("span", { title: "The model wrote this probability itself. It was not measured." }, viewer.badge("", "stated, not measured"));
+    return [by && viewer.badge("accent", `answered by ${by}`), stated && claimed];
+  }
+
   /** `pointer(name)` gives a button that leads to that entry of the view, if it has one. */
-  function question({ id, type, instructions, options }, { differs, isAlone, cut, pointer = () => null }) {
+  function question({ id, type, instructions, options, by, stated }, { differs, isAlone, cut, pointer = () => null }) {
     const line = (each) => option(each, pointer);
     const worded = instructions.split(/(`[^`]+`)/).map((piece, place) => (place % 2 && pointer(piece.slice(1, -1))) || piece);
     const ranked = type === "choice" ? options.toSorted((a, b) => b.chosen - a.chosen || b.p - a.p) : options;
@@ -26,7 +32,7 @@
     return h(
       "section.question",
       { class: differs && "differs" },
-      h("header", h("code", id), h("span", type), differs && viewer.badge("warn", "differs"), isAlone && viewer.badge("", "only in this run")),
+      h("header", h("code", id), h("span", type), differs && viewer.badge("warn", "differs"), isAlone && viewer.badge("", "only in this run"), answerer({ by, stated })),
       h("p.instructions", { dir: "auto" }, worded),
       list,
       isLong && viewer.more(`Show all ${format.number(ranked.length)} options`, all),
@@ -34,5 +40,5 @@
     );
   }
 
-  Object.assign(viewer, { question, cutNote });
+  Object.assign(viewer, { question, answerer, cutNote });
 }

@@ -12,6 +12,9 @@
     return h(".outcome", { class: status === "failed" && "bad", title: outcome }, value != null && viewer.bar(value), h("span", outcome));
   }
 
+  const hasOutcome = (row) => row?.status === "done" || row?.status === "step limit";
+  const endedCell = (row) => (!row ? h("span.quiet", "not in this run") : hasOutcome(row) ? outcomeCell(row) : viewer.status(row.status));
+
   /** Zeros recede, so that the cases to look at stand out. */
   function partColumn(name) {
     const value = (row) => row.columns?.[name];
@@ -23,7 +26,7 @@
     const valued = rows.some((row) => row.value != null);
     const typicalCost = sum(rows, "cost") / rows.filter((row) => row.cost).length;
     const columns = [
-      { name: "Case", class: "name", value: (row) => row.id, cell: (row) => h("a", { href: viewer.link({ run, case: row.id }) }, row.id) },
+      { name: "Case", class: "name", value: (row) => row.id },
       { name: "Status", value: (row) => row.status, cell: (row) => viewer.status(row.status) },
       { name: "Outcome", class: "wide", text: (row) => row.outcome, value: (row) => (valued ? row.value : row.outcome), cell: outcomeCell },
       ...[...headings].map(partColumn),
@@ -33,7 +36,15 @@
       number("Cost", "cost", (each) => format.dollars(each, typicalCost)),
       number("Time", "seconds", format.seconds),
     ];
-    return { columns, groups: STATUSES.map((status) => [status, (row) => row.status === status]) };
+    return {
+      route: (row) => ({ run: run.key, case: row.id }),
+      columns,
+      groups: STATUSES.map((status) => [status, (row) => row.status === status]),
+      facets: [
+        { name: "candidate", values: (row) => [row.candidate] },
+        { name: "tag", values: (row) => row.tags ?? [] },
+      ],
+    };
   }
 
   function totals({ rows, summary }) {
@@ -50,23 +61,23 @@
     ];
   }
 
+  /** A run's name and what there is to warn of. */
+  function runHeading({ name, domain, model, created, notice: fallback }, { live, stopped, faults }) {
+    const title = h("h1", h("bdi", name), live && viewer.badge("accent live", "Running"));
+    const notices = [notice(fallback), notice(stopped && `The batch stopped early. ${stopped}`), viewer.faults(faults)];
+    return [h("header.title", h("", title, viewer.facts(domain, model, format.date(created)))), notices];
+  }
+
   viewer.screens.run = async (screen) => {
-    const { name, domain, model, created } = screen.runs[screen.run];
-    const load = () => viewer.get(`${screen.run}/table`);
-    const [title, notices, stats] = [h("h1"), h(""), h(".card.stats")];
+    const [heading, stats] = [h(".stack"), h(".card.stats")];
     const table = viewer.table(screen, (rows) => describe(screen.run, rows));
-    function show(listing) {
-      screen.runs[screen.run].cases = listing.rows.map((row) => row.id);
-      fill(title, h("bdi", name), listing.live && viewer.badge("accent live", "Running"));
-      fill(notices, notice(screen.runs[screen.run].notice), notice(listing.stopped && `The batch stopped early. ${listing.stopped}`));
-      fill(stats, totals(listing));
+    await viewer.followed(screen, () => viewer.getLarge(`${screen.run.key}/table`, { takesPartial: true }), (listing) => {
+      fill(heading, runHeading(screen.run, listing));
+      fill(stats, !listing.partial && totals(listing));
       table.show(listing.rows);
-    }
-    const first = await load();
-    show(first);
-    viewer.follow(load, first, show, screen.signal);
-    return [h("header.title", h("", title, viewer.facts(domain, model, format.date(created)))), notices, stats, table.element];
+    });
+    return [heading, stats, table.element];
   };
 
-  Object.assign(viewer, { outcomeCell, totalCost: cost, total: sum });
+  Object.assign(viewer, { hasOutcome, endedCell, runHeading, totalCost: cost, total: sum });
 }

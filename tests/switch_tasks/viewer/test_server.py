@@ -53,7 +53,7 @@ def test_it_listens_on_loopback_and_may_not_be_framed_or_embedded(client):
         assert listener.getsockname()[0] == "127.0.0.1"
         with pytest.raises(InputError, match="Choose another --port"):
             listen(listener.getsockname()[1])
-    headers = client.get("data/runs").headers
+    headers = client.get("data/site").headers
     assert "frame-ancestors 'none'" in headers["content-security-policy"]
     assert headers["cross-origin-resource-policy"] == "same-origin"
 

@@ -88,12 +88,24 @@ def test_the_table_sees_a_resume_that_mends_a_failure(tmp_path):
     assert get("0/table")["rows"][0]["status"] == get("0/0/case")["row"]["status"] == "done"
 
 
-def test_slow_columns_arrive_over_several_answers(walks, tmp_path, monkeypatch):
-    monkeypatch.setattr("switch_tasks.viewer.listing.FIRST_PATIENCE", -1)
-    get = reader(scripted_run(walks, tmp_path / "run", left, domain=ReviewedWalk))
+def test_a_large_run_is_read_over_several_answers_and_shows_no_figure_until_then(walks, tmp_path, monkeypatch):
+    for name, value in {"AT_ONCE": 1, "FIRST_PATIENCE": 0, "PATIENCE": 0}.items():
+        monkeypatch.setattr(f"switch_tasks.viewer.listing.{name}", value)
+    run = scripted_run(walks, tmp_path / "run", left, domain=ReviewedWalk)
+    assert reader(run)("0/verdicts") == {"partial": True, "read": 1, "total": 2}
+    get = reader(run)
     first, second = get("0/table"), get("0/table")
-    assert first["partial"] and [row["columns"] for row in first["rows"]] == [{"Lefts": 12}, None]
+    assert first["partial"] and [row["columns"] for row in first["rows"]] == [{"Lefts": 12}]
     assert not second["partial"] and [row["columns"] for row in second["rows"]] == [{"Lefts": 12}] * 2
+
+
+def test_a_table_is_sent_again_only_when_it_has_changed(walks, tmp_path):
+    run = scripted_run(walks, tmp_path / "run", left, domain=ReviewedWalk)
+    site = Site([run.location])
+    version = json.loads(site.get("0/table"))["version"]
+    assert site.get("0/table", unless=version) == b"null"
+    run.case("walk-001").correct("turn3", {"way": "right"})
+    assert json.loads(site.get("0/table", unless=version))["rows"][1]["columns"]["Disagreements"] == 1
 
 
 def test_a_changed_or_missing_file_is_never_shown(walks, tmp_path):
@@ -122,7 +134,7 @@ def test_a_missing_domain_or_a_faulty_part_gives_the_default_view(tmp_path):
     assert "part" not in case and "default view" in case["notice"] and len(case["steps"]) == 3
     run.save(run.info.model_copy(update={"domain": run.info.domain.model_copy(update={"reference": "gone"})}))
     get = reader(run)
-    assert "default view" in get("runs")[0]["notice"]
+    assert "default view" in get("0/info")["notice"]
     assert get("0/table")["rows"][0]["outcome"] == "name: cursed, lefts: 3"
 
 
@@ -137,7 +149,7 @@ def test_a_run_in_an_object_store(walks, tmp_path):
     run = scripted_run(walks, f"memory://{tmp_path.name}/run", domain=ReviewedWalk)
     get = reader(run)
     assert [row["status"] for row in get("0/table")["rows"]] == ["done", "done"]
-    assert get("0/1/step-3")["requests"] and get("0/review")["total"] == 24
+    assert get("0/1/step-3")["requests"] and len(get("0/verdicts")["cases"][1]["verdicts"]) == 12
 
 
 def test_the_fork_command_runs_as_shown(tmp_path, monkeypatch):
@@ -151,23 +163,17 @@ def test_the_fork_command_runs_as_shown(tmp_path, monkeypatch):
     assert next(switch_tasks.Run(words[-1]).results()).outcome["path"] == ["left", "left", "right"]
 
 
-def test_review_is_least_certain_first_with_confident_ones_in_between(walks, tmp_path):
-    run = scripted_run(walks, tmp_path / "run", domain=ReviewedWalk)
-    entries = reader(run)("0/review")["entries"]
-    unsure = [entry["confidence"] for entry in entries if not entry["sampled"]]
-    assert unsure == sorted(unsure) and len(entries) == 24
-    assert [entry["sampled"] for entry in entries[:10]] == [False, False, False, False, True] * 2
-    assert reader(run)("0/review")["entries"] == entries
-
-
 def test_a_fork_is_paired_with_its_case_and_parts_where_it_was_forked(tmp_path):
     case = make_walk(tmp_path / "cases" / "deep" / "w", steps=6)
     make_walk(tmp_path / "cases" / "other")
     first = scripted_run(tmp_path / "cases", tmp_path / "a", left, domain=Walk)
     right = ScriptedDecider(lambda request: {"way": "right"})
     get = reader(first, switch_tasks.fork(case, tmp_path / "a/cases/deep__w", 4, out=tmp_path / "b", model=right))
-    assert get("pairs") == [{"ids": ["deep__w", "w"], "changes": 1}, {"ids": ["other", None], "changes": 0}]
-    assert get("pairs/0/0")["parting"] == {"step": 5, "why": "they answered differently"}
+    assert get("pairs/0/1/table")["pairs"] == [
+        {"ids": ["deep__w", "w"], "changes": 1},
+        {"ids": ["other", None], "changes": 0},
+    ]
+    assert get("pairs/0/1/0/0")["parting"] == {"step": 5, "why": "they answered differently"}
 
 
 class Slippery(Walk):
@@ -181,11 +187,5 @@ def test_runs_part_on_states_but_not_on_probabilities(tmp_path):
         scripted_run(case, tmp_path / f"run{p}", lambda request, p=p: {"way": "left", "aside0": p}, domain=domain)
         for p, domain in [(0.9, Walk), (0.6, Walk), (0.7, Slippery)]
     )
-    assert reader(sure, unsure)("pairs/0/0")["parting"] is None
-    assert reader(sure, slipping)("pairs/0/0")["parting"]["step"] == 2
-
-
-def test_a_failure_is_no_change_of_outcome(tmp_path):
-    case = make_walk(tmp_path / "w")
-    failed = scripted_run(case, tmp_path / "b", domain=Walk, model=ScriptedDecider([]))
-    assert reader(scripted_run(case, tmp_path / "a", domain=Walk), failed)("pairs")[0]["changes"] == 0
+    assert reader(sure, unsure)("pairs/0/1/0/0")["parting"] is None
+    assert reader(sure, slipping)("pairs/0/1/0/0")["parting"]["step"] == 2
