@@ -19,7 +19,6 @@ from .finding import Found
 from .gate import GRACE, Gate, Pace
 from .player import Player
 from .reports import batch_report
-from .resuming import UNFINISHED as UNFINISHED
 from .resuming import Resumption
 
 CONCURRENCY = 16

@@ -25,14 +25,20 @@ MOST_CASES = 500
 class _StandIn(Decider):
     def __init__(self, model: Model, p: float) -> None:
         self.model, self._p = model, p
+        self._billed = model.escalation.first if model.escalation else model
 
     async def decide(self, request: Request) -> Reply:
         questions = request.questions
         bools = {id: as_answer(q, self._p) for id, q in questions.items() if isinstance(q, BoolQuestion)}
+        answers = {**at_random()(request), **bools}
+        is_service = self._billed.endpoint.startswith("http")
+        if is_service and self._billed.kind == "chat":
+            from ..deciders.chat.billing import likely_bill
+
+            return replace(likely_bill(request, self._billed.limits), answers=answers, model=self.model.id)
         cautious = count_tokens(request.state) + sum(map(question_tokens, questions.values()))
         tokens = round(cautious * BYTES_PER_TOKEN / TYPICAL_BYTES_PER_TOKEN)
-        overhead = TOKENS_PER_REQUEST if self.model.endpoint.startswith("http") else 0
-        return Reply({**at_random()(request), **bools}, self.model.id, tokens + overhead)
+        return Reply(answers, self.model.id, tokens + (TOKENS_PER_REQUEST if is_service else 0))
 
 
 async def estimate(batch: Batch) -> tuple[Usage, Usage, dict[str, str]]:

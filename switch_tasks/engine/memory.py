@@ -15,7 +15,7 @@ from ..deciders.finding import find_decider
 from ..runs.journal import Journal
 from ..runs.log import NoLog
 from ..runs.record import Outcome
-from ..runs.trace import TraceWriter
+from ..runs.trace import NoTrace
 from .batch import CONCURRENCY, cases_at_once, new_gate
 from .loop import play
 from .reuse import AnswerCache, Keys
@@ -68,7 +68,7 @@ class Runner(Generic[DomainT]):
     async def play(self, case: Any) -> tuple[Outcome, Usage]:
         """`case` is as `domain.load` would give it. Run this through `wait` or `call`. A failure is raised."""
         domain, journal = self.domain, Journal(NoLog())
-        trace = TraceWriter(NoLog(), 0, domain.dump(await awaited(domain.start(case))))
+        trace = NoTrace(domain.dump(await awaited(domain.start(case))))
         sender = Sender(self._gate, journal, self._cache or AnswerCache(self._gate.decider), Keys())
         _, state = await play(domain, case, trace, sender, Step.ask, domain.max_steps)
         return domain.outcome(case, state), journal.usage

@@ -185,7 +185,7 @@ class _Attempt:
             )
             await log.append(header)
             trace = Trace(header, [])
-        return TraceWriter(log, len(trace.steps), trace.state())
+        return TraceWriter(log, trace)
 
     def _result(self, **ending: Any) -> Result:
         if self.journal:

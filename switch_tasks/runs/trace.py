@@ -69,11 +69,21 @@ class Trace:
 
 
 class TraceWriter:
-    def __init__(self, log: Log, steps: int, state: dict[str, Any]) -> None:
-        self._log, self.steps, self.state = log, steps, state
+    def __init__(self, log: Log, trace: Trace) -> None:
+        self._log, self.steps, self.state = log, len(trace.steps), trace.state()
 
     async def write(self, record: StepRecord, state: dict[str, Any]) -> None:
         await self._log.append(replace(record, edits=list(edits(self.state, state))))
+        self.steps, self.state = record.step, state
+
+
+class NoTrace(TraceWriter):
+    """For a case that is played in memory."""
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        self.steps, self.state = 0, state
+
+    async def write(self, record: StepRecord, state: dict[str, Any]) -> None:
         self.steps, self.state = record.step, state
 
 

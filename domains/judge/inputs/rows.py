@@ -3,9 +3,11 @@
 `task`, `answer` and `reference` are text or turns, `rubric` is as it was given, and `paths` lists files and folders.
 """
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -59,7 +61,7 @@ def case_row(row: dict[str, Any], paths: dict[str, list[str]], **about: Any) -> 
 def read_row(row: Mapping[str, Any], where: str, rubric: Rubric | None = None) -> Materials:
     paths = row.get("paths", {})
     if rubric is None:
-        rubric = shared_rubric(paths["rubric"][0]) if "rubric" in paths else rubric_from(row.get("rubric"), where)
+        rubric = shared_rubric(paths["rubric"][0]) if "rubric" in paths else _own_rubric(row.get("rubric"), where)
     given = read_task_file(local_copy(paths["task"][0])) if "task" in paths else row.get("task") or rubric.task or ""
     task = given if isinstance(given, str) else turns_in(given)
     answer, transcript = _words(row.get("answer"), "answer.md")
@@ -85,6 +87,18 @@ def shared_rubric(location: str) -> Rubric:
 @lru_cache(maxsize=8)
 def _read_once(path: Path, content: str) -> Rubric:
     return read_rubric(path)
+
+
+def _own_rubric(value: object, where: str) -> Rubric:
+    with suppress(InputError, TypeError):  # The second try names the row.
+        return _parsed_once(json.dumps(value))
+    return rubric_from(value, where)
+
+
+@lru_cache(maxsize=64)
+def _parsed_once(rubric: str) -> Rubric:
+    """Rows often share their rubric."""
+    return rubric_from(json.loads(rubric), "")
 
 
 def _words(value: Stored, name: str) -> tuple[list[Document], list[Turn]]:
