@@ -1,8 +1,8 @@
 """Opening a PDF for the judge, beside PyMuPDF's bare text extraction. The least CPU time of five rounds."""
 
 import os
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,6 +12,7 @@ from switch_domains.judge.documents import read_document
 
 from .judging import SETS, repeated_report
 from .measuring import Row, fresh, times
+from .reading import cpu_seconds
 
 ROUNDS = 5
 
@@ -32,19 +33,10 @@ def rows() -> Iterator[Row]:
 
 def _round(path: Path) -> list[float]:
     with patch.dict(os.environ, SWITCH_TASKS_CACHE=str(fresh())):
-        return [_cpu_seconds(work, path) for work in (_bare, read_document, read_document)]
+        return [cpu_seconds(partial(work, path)) for work in (_bare, read_document, read_document)]
 
 
 def _bare(path: Path) -> None:
     with pymupdf.open(path) as document:
         for page in document:
             page.get_text()
-
-
-def _cpu_seconds(work: Callable[[Path], object], path: Path) -> float:
-    def used() -> float:  # With Tesseract's.
-        return time.process_time() + os.times().children_user + os.times().children_system
-
-    start = used()
-    work(path)
-    return used() - start

@@ -68,7 +68,7 @@ def _convert(source: Source, extension: str) -> bytes:
         profile = f"-env:UserInstallation={_new_profile(folder, dead_end.getsockname()[1]).as_uri()}"
         options = ["--headless", "--convert-to", target, "--outdir", str(converted.parent)]
         try:
-            programs.run("LibreOffice", [soffice, profile, *options, str(original)])
+            programs.run("LibreOffice", [soffice, profile, *options, str(original)], TMPDIR=name)
         finally:  # on a full disk it crashes, writes nothing, or leaves pictures out, and says nothing
             if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES + 2 * len(source.data):
                 raise MachineError(f"LibreOffice has too little room in {folder.parent}. Free some, or set TMPDIR.")

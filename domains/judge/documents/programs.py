@@ -30,9 +30,9 @@ _CRASHES = (-signal.SIGSEGV, -signal.SIGFPE, 128 + signal.SIGSEGV)
 _free_cores = BoundedSemaphore(CORES)
 
 
-def run(name: str, command: Sequence[str], stdin: bytes = b"") -> bytes:
-    """The output of Tesseract or LibreOffice."""
-    with free_core(), start(name, command, stderr=subprocess.PIPE) as process:
+def run(name: str, command: Sequence[str], stdin: bytes = b"", **variables: str) -> bytes:
+    """The output of Tesseract or LibreOffice, run with these environment variables."""
+    with free_core(), start(name, command, stderr=subprocess.PIPE, **variables) as process:
         output, errors = watch(name, process, lambda: process.communicate(stdin), limits.TOOL_SECONDS)
     if process.returncode:
         raise failure(name, process.returncode, errors)
@@ -51,8 +51,8 @@ def free_core() -> Iterator[None]:
         _free_cores.release()
 
 
-def start(name: str, command: Sequence[str], *, stderr: int) -> Process:
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+def start(name: str, command: Sequence[str], *, stderr: int, **variables: str) -> Process:
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"} | variables
     try:
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=environment)
     except OSError as error:

@@ -115,7 +115,7 @@ class _Page:
         elif name == "math":
             self.write(equation(element), look)
         else:
-            if name == "a" and element.get("href", "").startswith(("http://", "https://")):
+            if name == "a" and element.get("href", "").startswith(("http://", "https://", "mailto:")):
                 self.links.append(element.get("href", ""))
             self.write(_lead_in(element), look)
             self.children(element, look)

@@ -8,20 +8,19 @@ from switch_tasks.toolkit.text import decode
 
 from ..contents import Contents
 from ..source import Source
-from .plain import text_blocks
+from .plain import blocks_of
 
 
 def read(source: Source) -> Contents:
     contents = Contents()
     for number, cell in enumerate(_cells(source)):
-        is_prose = cell["cell_type"] == "markdown"
-        contents.blocks += text_blocks("".join(cell["source"]), prose=is_prose)
+        contents.blocks += blocks_of("".join(cell["source"]), ".md" if cell["cell_type"] == "markdown" else ".py")
         for index, output in enumerate(cell.get("outputs", ())):
             shown = output.get("data", {})
             text = output.get("text") or shown.get("text/markdown") or shown.get("text/plain", "")
             if "ename" in output:
                 text = f"{output['ename']}: {output['evalue']}"
-            contents.blocks += text_blocks("".join(text), prose=False)
+            contents.blocks += blocks_of("".join(text), ".log")
             if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in shown), None):
                 contents.add_picture(f"{number} {index} {kind}")
     return contents

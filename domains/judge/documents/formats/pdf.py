@@ -10,6 +10,7 @@ import pymupdf
 
 from .. import layout, limits
 from ..contents import Contents, Gap, Picture, UnreadableError
+from ..faults import is_out_of_memory
 from ..source import Source, too_large
 from .pdf_text import PageText
 
@@ -33,9 +34,9 @@ def read(source: Source) -> Contents:
         for index in range(document.page_count):
             try:
                 _read_page(document[index], index + 1, contents, pages, seen)
-            except pymupdf.mupdf.FzErrorSystem as error:
-                raise MemoryError from error
-            except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
+            except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
+                if is_out_of_memory(error):
+                    raise
                 contents.gaps.append(Gap(f"page {index + 1}", "it is damaged", index + 1))
         if document.is_repaired and b"%%EOF" not in source.data[-2048:]:
             contents.gaps.append(Gap("the end of the file", "it is missing"))

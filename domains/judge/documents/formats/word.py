@@ -1,5 +1,6 @@
 """Word documents, as they read with all tracked changes accepted."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..contents import Change, Contents, Kind, tidy
@@ -55,6 +56,7 @@ class _Reader:
             for holder in document.all(name + "s")
             for note in holder.root
         }
+        self.counts = Counter[str]()  # of each kind of note
         self.carried = ""  # from a paragraph whose end was deleted
 
     def body(self, element: Element, holder: PackagePart) -> None:
@@ -102,7 +104,8 @@ class _Reader:
                 self.contents.add_link(link.target, paragraph)
         elif found := self.notes.pop((name, attribute(element, "id")), None):
             author = attribute(found[0], "author")
-            label = f"Comment by {author}" if author else name.capitalize()
+            self.counts[name] += 1
+            label = f"Comment by {author}" if author else f"{name.capitalize()} {self.counts[name]}"
             self.contents.add(f"{label}: {' '.join(self.texts(*found))}", kind="note")
         else:
             self.body(element, holder)
