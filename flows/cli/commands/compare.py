@@ -40,9 +40,7 @@ def command(
     else changed: the case's files, the definition (such as the judge file) or the model.
     """
     if threshold is None and (junit_file or max_lost):
-        raise InputError(
-            "--junit and --max-lost belong to the gate. Add an option such as --fail-if-worse 0.02."
-        )
+        raise InputError("--junit and --max-lost belong to the gate. Add an option such as --fail-if-worse 0.02.")
     comparison = compare([Run(location) for location in runs], most_changes=None if form else LISTED_CHANGES)
     checks = [] if threshold is None else comparison.checks(threshold, max_lost)
     if junit_file:
