@@ -64,11 +64,13 @@ def print_result(result: Result, domain: Domain[Any, Any]) -> None:
     else:
         limit = " (stopped at the step limit)" if result.ended == "step limit" else ""
         print_table(domain.rows(result.outcome), title=f"{result.case}: {headline(result, domain)}{limit}")
+        if result.error:
+            note(result.error)
 
 
 def _print_figures(made: Report) -> None:
     print_sections(report_sections.sections(made))
-    failed = [f"{case.case} failed.  {case.error}" for case in made.problems if case.ended != "unfinished"]
+    failed = [f"{case.case} failed.  {case.error}" for case in made.problems if case.error]
     if more := made.totals.failed - len(failed):
         failed.append(f"And {counted(more, 'more case')}, which `{program_name()} results` lists.")
     for paragraph in filter(None, [failed, made.notes]):

@@ -149,6 +149,7 @@ class Comparison:
         in_all = all(score and score.value is not None for score in scores)
         common = list(zip(*played, strict=False))
         for side, cases, score in zip(group, played, scores, strict=True):
+            self.notes += [each.error for _, _, each in cases if each and each.outcome is not None and each.error]
             side.left_out += len(cases) - len(common)
             for case in cases[: len(common)]:
                 side.usage += case.result.usage if case.result else Usage()

@@ -35,7 +35,7 @@ def digest(domain: Domain[Any, Any], record: CaseRecord, result: Result | None) 
         return Digest(record.id, ending(result), error=result.error if result else None)
     items = domain.items(result.outcome)
     labels = domain.labels(record, result.outcome) if items else {}
-    return Digest(record.id, result.ended, domain.value(result.outcome), items, result.tags, labels)
+    return Digest(record.id, result.ended, domain.value(result.outcome), items, result.tags, labels, result.error)
 
 
 def ending(result: Result | None) -> str:

@@ -45,6 +45,7 @@ class Report:
         self.criteria: list[Criterion] = []
         """Those that fail most."""
         self._problems: dict[str, list[Digest]] = {"failed": [], "missing": [], "unfinished": []}
+        self._warnings: list[str] = []
         pairs = combinations(names, 2) if len(names) <= ALL_PAIRS_UP_TO else ((names[0], name) for name in names[1:])
         self._pairs = {pair: Mean() for pair in pairs}
         self._failures = Failures()
@@ -58,6 +59,8 @@ class Report:
                 self._failures.add(name, case.case, item)
             if not case.finished and len(self._problems[case.ended]) < NAMED_PROBLEMS:
                 self._problems[case.ended].append(case)
+            if case.finished and case.error and len(self._warnings) < NAMED_PROBLEMS:
+                self._warnings.append(case.error)
         scores = {name: self.candidates[name].add(each) for name, each in repeats.items()}
         for (first, second), differences in self._pairs.items():
             before, after = scores.get(first), scores.get(second)
@@ -100,6 +103,10 @@ class Report:
         ]
 
     @property
+    def has_corrected_scores(self) -> bool:
+        return any(each.bias.corrected() for each in self.candidates.values())
+
+    @property
     def notes(self) -> list[str]:
         """What a reader must know before trusting the scores."""
         notes = [note for name, each in self.candidates.items() for note in _gaps(name, each, len(self.candidates))]
@@ -107,11 +114,11 @@ class Report:
             notes.append(f"Undecided, and so earning nothing: {counted(undecided, 'item')}.")
         if corrected := sum(each.corrected for each in self.candidates.values()):
             notes.append(f"A person's verdict stands in place of the model's on {counted(corrected, 'item')}.")
-        if any(each.bias.corrected() for each in self.candidates.values()):
+        if self.has_corrected_scores:
             notes.append("The score corrected for bias holds only if the labelled verdicts were chosen at random.")
         if not self._failures.exact:
             notes.append(f"There are over {MOST_KEPT:,} different criteria, so a rare one's counts may be too low.")
-        return notes
+        return notes + self._warnings
 
     def json(self) -> dict[str, Any]:
         return {

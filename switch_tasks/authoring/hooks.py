@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
+from ..errors import InputError
 from ..runs.record import CaseRecord, Outcome, Result
 from ..toolkit.markdown import markdown_table
 from .examples import Example
@@ -97,11 +98,19 @@ class ReportHooks(Generic[CaseT, StateT]):
         return outcome
 
     def reviewed(self, record: CaseRecord) -> Result | None:
-        """A case's result with its corrections applied, which is what reports count. Not a hook."""
+        """A case's result with its corrections applied, which is what reports count. Not a hook.
+
+        If they cannot be read, it keeps the model's outcome, and its `error` says why.
+        """
         result = record.result()
-        if result is None or result.outcome is None or not (corrections := record.corrections()):
+        if result is None or result.outcome is None:
             return result
-        return result.model_copy(update={"outcome": self.corrected(result.outcome, corrections)})
+        try:
+            corrections = record.corrections()
+            update = {"outcome": self.corrected(result.outcome, corrections)} if corrections else None
+        except InputError as error:
+            return result.model_copy(update={"error": f"Corrections are not counted. {error}"})
+        return result.model_copy(update=update) if update else result
 
     def changes(self, before: Outcome, after: Outcome) -> list[Change]:
         """What differs between two outcomes of one case."""

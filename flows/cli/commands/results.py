@@ -11,6 +11,7 @@ import click
 
 from switch_tasks import CaseRecord, Domain, Run, domain_of
 from switch_tasks.analysis.reporting import report
+from switch_tasks.runs.corrections import CORRECTIONS
 from switch_tasks.toolkit.tables import write_csv
 from switch_tasks.toolkit.terminal import print_lines
 
@@ -55,7 +56,7 @@ def _print_json(records: Iterable[dict[str, Any]]) -> None:
 
 def _record(run: Run, record: CaseRecord) -> dict[str, Any]:
     # Without corrections this needs no domain, so it works where the domain is not installed.
-    result = _domain(run).reviewed(record) if record.corrections() else record.result()
+    result = _domain(run).reviewed(record) if record.folder.read(CORRECTIONS) else record.result()
     stored = result.model_dump(mode="json") if result else {"case": record.id, "ended": "unfinished", "outcome": None}
     return stored | _whose(run, record)
 

@@ -5,7 +5,7 @@ import pytest
 from lxml import html
 from marking import FAILED, MISSING, UNFINISHED, marked
 
-from switch_tasks import domain_of
+from switch_tasks import compare, domain_of
 from switch_tasks.analysis import criteria
 from switch_tasks.analysis.bias import Bias
 from switch_tasks.analysis.digests import Digest, digest
@@ -131,3 +131,12 @@ def test_a_run_with_no_outcome_has_no_score(tmp_path):
     made = report(marked(tmp_path, {"a": FAILED, "b": UNFINISHED}))
     assert made.json()["candidates"]["all"]["score"] is None
     assert "2 cases: 1 failed, 1 unfinished." in report_page(made)
+
+
+def test_a_damaged_file_of_corrections_is_named_and_stops_nothing(tmp_path):
+    run = marked(tmp_path, {"a": 1, "b": 0})
+    run.case("a").folder.write("corrections.json", b"{")
+    made = report(run)
+    assert made.candidates["all"].score.value == 0.5
+    assert "cases/a/corrections.json is damaged" in made.notes[0]
+    assert "cases/a/corrections.json is damaged" in compare([run, run]).headline()
