@@ -16,7 +16,7 @@ CANDIDATES = ("first", "second")
 
 def graded(seed: int) -> Run:
     folder = fresh()
-    rubric = [{"criterion": f"Mentions the topic {topic}", "category": f"part {n % 3}"} for n, topic in enumerate("abcdefghij")]
+    rubric = [{"criterion": f"Mentions {topic}", "category": f"part {n % 3}"} for n, topic in enumerate("abcdefghij")]
     tasks = [{"id": n, "task": "Write.", "rubric": rubric, "answer": f"Answer {n} on some topics."} for n in range(50)]
     (folder / "tasks.jsonl").write_text("".join(json.dumps(task) + "\n" for task in tasks))
     return switch_tasks.run(folder / "tasks.jsonl", out=folder / "run", model=ScriptedDecider(at_random(seed)))

@@ -7,7 +7,7 @@ from datetime import UTC
 from typing import Annotated, Any
 
 from prefect import State, flow, get_client, get_run_logger
-from prefect.client.schemas.filters import ArtifactFilter, FlowRunFilter
+from prefect.client.schemas.filters import FlowRunFilter
 from prefect.events import emit_event
 from prefect.runtime import deployment, flow_run
 from prefect.states import Failed
@@ -21,8 +21,13 @@ from switch_tasks.analysis.sections import sections_markdown
 from switch_tasks.runs.locations import open_folder
 
 from .batch import run_batch
+from .endings import guarded
+from .internals.client import also_sync
+from .opening import Location, Locations
 from .settings import Settings
-from .tracking.artifacts import if_possible, publish_markdown
+from .tracking.abandoned import close_subflows
+from .tracking.artifacts import delete_artifacts, if_possible, publish_markdown
+from .tracking.watch import run_tag
 
 REGRESSION, LOST_COVERAGE = "switch-tasks.regression", "switch-tasks.lost-coverage"
 NIGHTS_IN_TREND = 60
@@ -34,10 +39,11 @@ def _tonight() -> str:
     return f"{flow_run.scheduled_start_time.astimezone(UTC):%Y-%m-%dT%H%M%SZ}"
 
 
-@flow(name="nightly", flow_run_name=_tonight, persist_result=False)
+@also_sync
+@flow(name="nightly", flow_run_name=_tonight, persist_result=False, on_crashed=[close_subflows])
 async def nightly_flow(
-    cases: list[str],
-    runs: str,
+    cases: Locations,
+    runs: Location,
     model: str = "local",
     threshold: Share = 0.02,
     settings: Settings = Settings(),  # noqa: B008
@@ -61,15 +67,19 @@ async def nightly_flow(
     ending = await run_batch(cases, (open_folder(runs) / name).location, model, settings)
     if not (ending.is_completed() or ending.is_failed()):
         return ending  # Someone stopped it. The next night checks its cases too.
-    alarm = await asyncio.to_thread(Alarm, runs, name, threshold, max_lost, baseline or None)
-    _alert(alarm, threshold)
-    await asyncio.to_thread(alarm.save)
-    await publish_markdown("changes", _schedule(), alarm.markdown())
-    if keep_nights:
-        await _prune(runs, await asyncio.to_thread(alarm.expired, keep_nights))
-    if shown := await asyncio.to_thread(trend, runs, NIGHTS_IN_TREND):
-        await publish_markdown("trend", _schedule(), "".join(sections_markdown([trend_section(shown)])))
-    return Failed(message=f"{alarm.problem} {ending.message}") if alarm.problem else ending
+
+    async def check() -> State[Any]:
+        alarm = await asyncio.to_thread(Alarm, runs, name, threshold, max_lost, baseline or None)
+        _alert(alarm, threshold)
+        await asyncio.to_thread(alarm.save)
+        await publish_markdown("changes", _schedule(), alarm.markdown())
+        if keep_nights and not alarm.problem:  # A mistyped baseline must not cost the real one.
+            await _prune(runs, await asyncio.to_thread(alarm.expired, keep_nights))
+        if shown := await asyncio.to_thread(trend, runs, NIGHTS_IN_TREND):
+            await publish_markdown("trend", _schedule(), "".join(sections_markdown([trend_section(shown)])))
+        return Failed(message=f"{alarm.problem} {ending.message}") if alarm.problem else ending
+
+    return await guarded(check(), settings)
 
 
 def _schedule() -> str:
@@ -126,12 +136,9 @@ async def _delete_records(run: Run) -> bool:
     """Task runs and logs go with their flow run. Artifacts do not."""
     client = get_client()
     with suppress(InputError):  # A night that never began has none.
-        tagged = FlowRunFilter.model_validate({"tags": {"all_": [f"run-{run.info.id[:8]}"]}})
+        tagged = FlowRunFilter.model_validate({"tags": {"all_": [run_tag(run)]}})
         while records := await client.read_flow_runs(flow_run_filter=tagged):
-            own = ArtifactFilter.model_validate({"flow_run_id": {"any_": [record.id for record in records]}})
-            while artifacts := await client.read_artifacts(artifact_filter=own):
-                for artifact in artifacts:
-                    await client.delete_artifact(artifact.id)
+            await delete_artifacts(*(record.id for record in records))
             for record in records:
                 await client.delete_flow_run(record.id)
     return True

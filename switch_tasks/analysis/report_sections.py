@@ -115,9 +115,9 @@ def _parts_section(parts: Parts) -> Section:
 
 
 def _criterion(report: Report, criterion: Criterion, evidence: bool) -> Row:
-    failed = {
-        "failed" if name == ALL else name: f"{criterion.failed[name]:,} of {criterion.graded[name]:,}"
-        for name in report.candidates
-    }
+    failed = {}
+    for name in report.candidates:
+        graded = criterion.graded[name]
+        failed["cases" if name == ALL else name] = f"{criterion.failed[name]:,} of {graded:,} failed" if graded else ""
     example = f"{criterion.case}: {criterion.example}" if evidence and criterion.example else criterion.case
     return {"criterion": criterion.text, **failed, "example": example}

@@ -1,22 +1,18 @@
-"""The words and Markdown in which results are reported."""
+"""The report.md of a case, and of a run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..analysis.report_sections import report_markdown
+from ..analysis.reporting import report
+from ..analysis.summaries import usage_text
 from ..authoring.domain import Domain
-from ..deciders.base import Usage
-from ..runs.folder import Run, Totals
+from ..runs.folder import Run
 from ..runs.record import Result
 from ..toolkit.markdown import escape_markdown, markdown_table
 from ..toolkit.numbers import counted, dollars
 
 WITHHELD = "The error is in the case's result.json."
-
-
-def usage_text(usage: Usage) -> str:
-    cached = f" (and {usage.cached_requests:,} from the cache)" if usage.cached_requests else ""
-    tokens = counted(usage.input_tokens, "input token")
-    return f"{counted(usage.requests, 'request')}{cached}, {tokens}, cost {dollars(usage.cost)}"
 
 
 def headline(result: Result, domain: Domain[Any, Any], *, evidence: bool = True) -> str:
@@ -38,24 +34,6 @@ def case_report(result: Result, domain: Domain[Any, Any], body: str = "", *, evi
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def totals_text(totals: Totals) -> str:
-    counts = {"done": totals.done, "at the step limit": totals.step_limit, "failed": totals.failed}
-    parts = [f"{count:,} {word}" for word, count in (counts | {"unfinished": totals.unfinished}).items() if count]
-    return f"{counted(totals.cases, 'case')}: {', '.join(parts)}"
-
-
-def summary(results: Callable[[], Iterable[Result | None]], domain: Domain[Any, Any]) -> dict[str, str]:
-    """A batch by label, in the domain's words and ours. `results` is read twice, so that none need be kept."""
-    totals = Totals.of(results())
-    lines = {"Cases": totals_text(totals)}
-    if totals.done or totals.step_limit:
-        lines |= domain.summary(result for result in results() if result and result.outcome is not None)
-    lines["Model"] = ", ".join(totals.model_versions) or domain.model.id
-    if len(totals.model_versions) > 1:
-        lines["Model"] += " (the version changed during the run)"
-    return lines | {"Usage": usage_text(totals.usage)}
-
-
 def case_rows(
     results: Iterable[Result | None], domain: Domain[Any, Any], *, evidence: bool = True
 ) -> Iterator[dict[str, Any]]:
@@ -70,11 +48,6 @@ def case_rows(
         }
 
 
-def summary_markdown(title: str, lines: dict[str, str]) -> str:
-    listed = (f"- **{escape_markdown(label)}**: {escape_markdown(text)}\n" for label, text in lines.items())
-    return f"# {escape_markdown(title)}\n\n{''.join(listed)}"
-
-
 def batch_report(run: Run, domain: Domain[Any, Any]) -> str:
-    lines = summary(lambda: (case.result() for case in run.cases()), domain)
-    return f"{summary_markdown(run.name, lines)}\n{markdown_table(list(case_rows(run.results(), domain)))}"
+    rows = case_rows((domain.reviewed(run.case(id)) for id in run.info.cases), domain)
+    return f"{report_markdown(report(run, domain))}\n## Cases\n\n{markdown_table(list(rows))}"

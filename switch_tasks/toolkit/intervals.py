@@ -7,6 +7,7 @@ from statistics import NormalDist
 
 _RESAMPLES = 2000
 _DIGITS = 12  # beyond them lies the error of adding floats, which must not decide a comparison
+_UNSEEN = 0.2  # A few equal scores prove little, so their spread is at least that of one case this far off.
 _Z = NormalDist().inv_cdf(0.975)
 
 Tally = Mapping[str, float]
@@ -84,7 +85,8 @@ class Mean:
     def _interval(self, least: float, most: float) -> Interval | None:
         if not self.count:
             return None
-        return around(self.value, math.sqrt(self.variance / self.count), self.count).within(least, most)
+        variance = max(self._squares, _UNSEEN**2) / max(self.count - 1, 1)
+        return around(self.value, math.sqrt(variance / self.count), self.count).within(least, most)
 
 
 def around(value: float, error: float, cases: int) -> Interval:

@@ -9,21 +9,21 @@ from switch_tasks.analysis.nights import nights, trend
 from switch_tasks.testing import LoopbackServer
 
 PIPELINE = """
-import asyncio, shutil, sys
+import shutil, sys, time
 from prefect import flow
 from switch_flows.nightly import nightly_flow
 
 cases, runs, domain = sys.argv[1:]
 
 @flow
-async def pipeline():
+def pipeline():
     for night in range(4):
         if night == 3:
             shutil.rmtree(f"{cases}/walk-000")
-        await nightly_flow([cases], runs, "typesafe/jev-latest", settings={"domain": domain}, keep_nights=1)
-        await asyncio.sleep(1)  # A night is named by its second.
+        nightly_flow(cases, runs, "typesafe/jev-latest", settings={"domain": domain}, keep_nights=1)
+        time.sleep(1)  # A night is named by its second.
 
-asyncio.run(pipeline())
+pipeline()
 """
 
 
@@ -40,7 +40,8 @@ def test_lost_coverage_is_an_event_and_pruning_takes_a_nights_records_with_it(tm
     assert [name for name in names if prefect.named(name)] == kept
     assert len(prefect.named("walk-001")) == 3
     artifacts = prefect.post("/artifacts/filter", sort="CREATED_DESC")
-    assert {each["flow_run_id"] for each in artifacts} <= {run["id"] for run in prefect.flow_runs()}
+    owners = {each["flow_run_id"] for each in [*artifacts, *prefect.post("/task_runs/filter")]}
+    assert owners <= {run["id"] for run in prefect.flow_runs()}
     shown = next(each["data"] for each in artifacts if each["key"] == "trend-nightly")
     assert all(name in shown for name in names)
 

@@ -30,7 +30,7 @@ def call(*arguments):
 
 def test_the_same_run_twice_has_no_difference(walk):
     comparison = compare([walk("a"), walk("b")])
-    assert (comparison.difference, comparison.changes, comparison.paired) == (Interval(0, 0, 0), [], 4)
+    assert (comparison.difference.value, comparison.changes, comparison.paired) == (0, [], 4)
 
 
 def test_each_change_names_what_else_changed(walk, tmp_path):
@@ -74,7 +74,7 @@ def test_runs_that_cannot_be_compared(walk, tmp_path):
 
 def test_compare_prints_a_table_json_or_csv(walk):
     runs = walk("a"), walk("b", "right", id="other")
-    assert "-100.0 points (-100.0 to -100.0)" in call("compare", *runs).output
+    assert "-100.0 points (-100.0 to -81.6)" in call("compare", *runs).output
     assert json.loads(call("compare", *runs, "--json").output)["runs"][1]["difference"]["value"] == -1
     row = next(csv.DictReader(io.StringIO(call("compare", *runs, "--csv").output)))
     assert (row["case"], row["value in a"], row["value in b"], row["causes"]) == ("walk-000", "1.0", "0.0", "model")

@@ -36,7 +36,7 @@ def test_it_says_whether_a_fall_is_within_the_noise(gate):
     noisy = gate({"a": 0.9, "b": 0.2, "c": 0.5}, {"a": 0.3, "b": 0.7, "c": 0.5})
     assert (noisy.exit_code, "The fall is within the noise" in noisy.output) == (3, True)
     clear = gate(GOOD, dict.fromkeys(GOOD, 0.7)).output
-    assert "fell from 80.0% to 70.0% against old: -10.0 points (-10.0 to -10.0) on 100 tasks" in clear
+    assert "fell from 80.0% to 70.0% against old: -10.0 points (-10.4 to -9.6) on 100 tasks" in clear
     assert "beyond the noise" in clear
 
 

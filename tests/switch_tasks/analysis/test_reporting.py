@@ -16,14 +16,17 @@ from switch_tasks.authoring.hooks import GradedItem
 
 
 def test_a_run_with_no_candidates_has_one_named_all_and_students_interval(tmp_path):
-    (name, scores), *others = report(marked(tmp_path, {"a": 0.4, "b": 0.5, "c": 0.6})).json()["candidates"].items()
+    (name, scores), *others = report(marked(tmp_path, {"a": 0.35, "b": 0.5, "c": 0.65})).json()["candidates"].items()
     assert (name, others, scores["cases"], scores["score"]) == ("all", [], 3, 0.5)
-    assert scores["interval"] == pytest.approx([0.2516, 0.7484], abs=1e-4)
+    assert scores["interval"] == pytest.approx([0.1274, 0.8726], abs=1e-4)
 
 
-def test_full_marks_on_few_tasks_are_still_in_doubt(tmp_path):
-    scores = report(marked(tmp_path, dict.fromkeys("abcde", 1))).json()["candidates"]["all"]
-    assert scores["interval"] == pytest.approx([0.5655, 1], abs=1e-4)
+@pytest.mark.parametrize(
+    ("tasks", "score", "interval"), [(5, 1, [0.566, 1]), (2, 0.5, [0, 1]), (5, 0.5, [0.376, 0.624])]
+)
+def test_equal_scores_on_few_tasks_are_still_in_doubt(tmp_path, tasks, score, interval):
+    scores = report(marked(tmp_path, dict.fromkeys("abcde"[:tasks], score))).json()["candidates"]["all"]
+    assert scores["interval"] == pytest.approx(interval, abs=1e-3)
 
 
 def test_candidates_are_paired_by_task_and_a_gap_is_neither_a_zero_nor_unseen(tmp_path):
@@ -35,7 +38,7 @@ def test_candidates_are_paired_by_task_and_a_gap_is_neither_a_zero_nor_unseen(tm
     assert [y[count] for count in ("cases", "scored", "failed", "missing", "unfinished")] == [5, 3, 0, 1, 1]
     (difference,) = made["differences"]
     assert (difference["candidate"], difference["difference"], difference["tasks"]) == ("y", 0.1, 3)
-    assert not difference["within_noise"]
+    assert difference["within_noise"]
     assert "The score of y leaves out 2 tasks with no result. With each as 0, it would be 34.0%." in made["notes"]
     assert [each["case"] for each in made["problems"]] == ["x__e", "y__d", "y__e"]
 
