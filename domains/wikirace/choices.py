@@ -18,6 +18,18 @@ def arrived(trail: Trail, article: Article) -> Trail:
     return trail.model_copy(update={"path": path, "sections": sections, "open": None, "opened": []})
 
 
+async def out_of_dead_ends(race: Race, trail: Trail, max_hops: int) -> Trail:
+    """Goes back the way it came until there is a link to follow. As in Wikispeedia, each step back is a hop."""
+    while not (trail.reached or all_links(trail)) and trail.hops < max_hops:
+        here = trail.path[-1]
+        first_visit = trail.path.index(here)
+        article = await race.source.article(trail.path[first_visit - 1]) if first_visit else None
+        if article is None:
+            break
+        trail = arrived(trail.model_copy(update={"last": f"Went back from {here}, a dead end."}), article)
+    return trail
+
+
 def _without(sections: list[Section], titles: Iterable[str]) -> list[Section]:
     gone = set(titles)
     return [Section(title=each.title, links=[link for link in each.links if link not in gone]) for each in sections]

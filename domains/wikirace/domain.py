@@ -21,7 +21,7 @@ from switch_tasks import (
 from switch_tasks.toolkit.case_files import case_file, read_json
 
 from . import reports
-from .choices import Back, Follow, GiveUp, Layout, Open, arrived
+from .choices import Back, Follow, GiveUp, Layout, Open, arrived, out_of_dead_ends
 from .graph import graph_files, load_graph
 from .options import Options
 from .state import Race, RaceFile, Trail
@@ -88,7 +88,7 @@ class WikiRace(Domain[Race, Trail]):
         choices = list(self._steps.offer(case, state))
         kind = f" ({state.kind})" if state.kind else ""
         instructions = f"Which is closest to {state.target}{kind}? {state.about}".strip()
-        # At a dead end only giving up is left, and the model did not choose that.
+        # With no link left, only giving up is, and the model did not choose that.
         return {"next": picking(instructions, choices, keep_all=True)} if len(choices) > 1 else {}
 
     def view(self, case: Race, state: Trail, asked: list[str], budget: Budget) -> Any:
@@ -104,7 +104,8 @@ class WikiRace(Domain[Race, Trail]):
         return budget.spend(shown) | {"path": budget.take("path", state.path, keep="end")}
 
     async def advance(self, case: Race, state: Trail, answers: Answers) -> Trail:
-        return await awaited(self._steps.take(case, state, answers.picked("next")))
+        trail = await awaited(self._steps.take(case, state, answers.picked("next")))
+        return await out_of_dead_ends(case, trail, self.options.max_hops)
 
     def outcome(self, case: Race, state: Trail) -> Outcome:
         result = "reached" if state.reached else "gave up" if state.gave_up else "unfinished"

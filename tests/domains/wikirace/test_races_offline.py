@@ -44,7 +44,7 @@ def test_a_race_is_reached_and_replays(honey, tmp_path):
     [
         (["Bee", "[give up]"], 20, "gave up after 1 hop"),
         (["Bee", "Sun"], 2, "unfinished after 2 hops"),
-        (["Ancient Egypt", "Pyramid"], 20, "unfinished after 2 hops"),
+        (["Ancient Egypt", "Pyramid"], 2, "unfinished after 2 hops"),
     ],
 )
 def test_other_endings(honey, tmp_path, keys, max_hops, headline):
@@ -54,6 +54,19 @@ def test_other_endings(honey, tmp_path, keys, max_hops, headline):
         headline,
         0,
     )
+
+
+@pytest.mark.parametrize(("target", "result", "path"), [("D", "reached", "ABCBAD"), ("E", "unfinished", "ABCBADA")])
+def test_a_race_goes_back_from_dead_ends(tmp_path, target, result, path):
+    make_graph(tmp_path / "graph", {"A": ["B", "D"], "B": ["C"], "C": ["A"], "E": ["A"]})
+    case = make_case(tmp_path / "case", "race.json", start="A", target=target, graph="../graph")
+    outcome = only_result(run(case, out=tmp_path / "run", model=picks("B", "C", "D"))).outcome
+    assert (outcome["result"], outcome["path"]) == (result, list(path))
+    assert replay(case, tmp_path / "run/cases/case").outcome == outcome
+
+
+def test_the_offline_sample_is_reached_by_the_embedded_model(honey, tmp_path):
+    assert only_result(run(honey, out=tmp_path / "run")).outcome["result"] == "reached"
 
 
 def test_no_link_is_lost_with_26_options(tmp_path):
