@@ -1,9 +1,12 @@
 """Scores for a choice's options, or for a score's levels."""
 
 import re
+from dataclasses import dataclass
 from statistics import fmean
 
+from ...questions.kinds import ChoiceQuestion, Question, ScoreQuestion
 from ...toolkit.sentences import sentences
+from . import opinions
 from .grading import NOTHING, TEMPERATURE, Grader
 from .models import embedder, similarities
 from .premises import State
@@ -18,14 +21,36 @@ PARAGRAPHS = 3
 _WHICH = re.compile(r"(?:which|what) (\w+ (?:is|are|has|have|\w+s) [^?]+)\?", re.I)
 
 
-async def option_scores(grader: Grader, state: State, question: str, options: dict[str, str | None]) -> list[float]:
-    topic = question.partition(": ")[2]
-    if topic and all(fields := [state.field(key) for key in options]):
-        return await _by_support(grader, fields, topic)
-    texts = [f"{key}: {text}" if text else key for key, text in options.items()]
-    if "`" not in question and ((quoting := state.quoted_in(question)) or topic):
-        return await _by_likeness(sentences(question) if quoting else [topic], texts)
-    return await classified(grader, *state.read_for(question), texts)
+@dataclass(frozen=True)
+class Chooser:
+    grader: Grader
+    instructed: bool
+
+    async def log_odds(self, state: State, question: ChoiceQuestion | ScoreQuestion) -> list[float]:
+        if isinstance(question, ScoreQuestion):
+            return await self._by_state(state, question, question.levels)
+        words, topic = question.instructions, question.instructions.partition(": ")[2]
+        if topic and all(fields := [state.field(key) for key in question.options]):
+            return await _by_support(self.grader, fields, topic)
+        options = [f"{key}: {text}" if text else key for key, text in question.options.items()]
+        if not state.paragraphs:
+            return await self._by_topic(question, topic or words, options)
+        if "`" not in words and ((quoting := state.quoted_in(words)) or topic):
+            return await _by_likeness(sentences(words) if quoting else [topic], options)
+        return await self._by_state(state, question, options)
+
+    async def _by_state(self, state: State, question: Question, options: list[str]) -> list[float]:
+        asked = state.asked(question.instructions)
+        if self.instructed and len(options) <= FEW:
+            evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
+            return await opinions.option_odds(state, asked, evidence, question)
+        return await _classified(self.grader, asked.paragraphs, asked.text, options)
+
+    async def _by_topic(self, question: ChoiceQuestion, topic: str, options: list[str]) -> list[float]:
+        """With no state, the question holds all that there is to read."""
+        if self.instructed and len(options) <= FEW:
+            return [3 * odds for odds in await opinions.topic_odds(question)]
+        return await _by_likeness([topic], options)
 
 
 async def _by_likeness(about: list[str], options: list[str]) -> list[float]:
@@ -41,7 +66,7 @@ async def _by_support(grader: Grader, fields: list[list[str]], claim: str) -> li
     return [max(odds[text] for text in field) / TEMPERATURE for field in fields]
 
 
-async def classified(grader: Grader, paragraphs: list[str], question: str, options: list[str]) -> list[float]:
+async def _classified(grader: Grader, paragraphs: list[str], question: str, options: list[str]) -> list[float]:
     """How well each option suits the paragraphs. Embeddings rank them all; entailment weighs a short list."""
     import numpy as np
 

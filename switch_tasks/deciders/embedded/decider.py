@@ -1,96 +1,76 @@
-"""The embedded model: entailment and embedding networks behind the interface of a decision model."""
+"""The embedded model: entailment, embedding and instruction networks behind the interface of a decision model."""
 
 import asyncio
-import hashlib
-import math
+import os
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from ...errors import AccessError, InputError, ModelError
-from ...questions.answers import Answer, BoolAnswer, ChoiceAnswer, ScoreAnswer
-from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question
-from ..base import Decider, Limits, Model, Reply, Request
-from .choosing import classified, option_scores
+from ...questions.answers import Answer
+from ...questions.kinds import BoolQuestion, Question
+from ..base import Decider, Limits, Model, Request
+from .base import EmbeddedDecider, answer_of
+from .choosing import Chooser
 from .grading import Grader
-from .hub import EMBEDDER, GRADER, RERANKER, SCREENER, Weights, require_extra
-from .models import count_input_tokens, embedder, import_libraries, scorer
+from .hub import EMBEDDER, GRADER, INSTRUCTOR, RERANKER, SCREENER, Weights, require_extra
+from .instructed import InstructionDecider
+from .models import embedder, import_libraries, scorer
+from .opinions import instructor
 from .premises import State
+from .verifying import Verifier
 
-ADAPTER_VERSION = "2"
-"""Raise it whenever a change here changes answers, so that cached ones are not reused."""
+FAST = "fast"
 QUESTIONS_AT_ONCE = 48
 """Enough to fill the networks' batches. With more, every request would end as late as the last."""
 
 
-class LocalDecider(Decider):
-    """`name` is an entailment model's hub name or folder. It takes the place of both default graders."""
+def local_decider(name: str | None = None) -> Decider:
+    """For `local/NAME`. Plain `local` is the default model, or the one that $SWITCH_TASKS_LOCAL names."""
+    require_extra("local", "The embedded model", "Or name a service, such as --model typesafe/jev-latest.")
+    id = f"local/{name}" if name else "local"
+    name = name or os.environ.get("SWITCH_TASKS_LOCAL")
+    if not name or name == FAST:
+        return EntailmentDecider(id, instructed=not name)
+    weights = Weights(name)
+    weights.identity()
+    if any(kind.endswith(("ForCausalLM", "LMHeadModel")) for kind in weights.config().get("architectures") or []):
+        return InstructionDecider(id, weights)
+    return EntailmentDecider(id, weights)
 
-    def __init__(self, name: str | None = None) -> None:
-        require_extra("local", "The embedded model", "Or name a service, such as --model typesafe/jev-latest.")
-        named = name not in (None, "fast")
-        graders = [Weights(str(name))] if named else [SCREENER, GRADER]
-        identities = [weights.identity() for weights in (*graders, RERANKER, EMBEDDER)]
-        small, *large = map(scorer, graders, identities)
-        self._grader = Grader(small, large[0] if large else None, scorer(RERANKER))
-        self._named = named
+
+class EntailmentDecider(EmbeddedDecider):
+    """`own` takes the place of both default graders. If `instructed`, an instruction model gives a second opinion."""
+
+    def __init__(self, id: str, own: Weights | None = None, *, instructed: bool = False) -> None:
+        graders = [own] if own else [SCREENER, GRADER]
+        model = Model(id=id, kind="entailment", limits=Limits(window=32_000, total_window=64_000, price=0))
+        super().__init__(model, [*graders, RERANKER, EMBEDDER, *([INSTRUCTOR] if instructed else [])])
+        self._own, self._instructed = own, instructed
+        # Cases that take turns would push each other's text out of the instruction model's memory.
+        self.cases_at_once = 1 if instructed else 2
+        small = scorer(own, own.identity()) if own else scorer(SCREENER)
+        self._grader = Grader(small, None if own else scorer(GRADER), scorer(RERANKER))
+        self._verifier, self._chooser = Verifier(self._grader, instructed), Chooser(self._grader, instructed)
         self._turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
-        identity = hashlib.sha256(repr([ADAPTER_VERSION, identities]).encode()).hexdigest()[:32]
-        self._version = f"{name or 'local'}@{identity[:8]}"
-        limits = Limits(window=32_000, total_window=64_000, price=0)
-        self.model = Model(id=f"local/{name}" if name else "local", identity=identity, limits=limits)
 
     async def open(self) -> None:
         """The default networks load when a question needs them. A named one loads now, as it may be unfit."""
-        await (self._grader.small.load() if self._named else import_libraries())
+        await (self._grader.small.load() if self._own else import_libraries())
 
     async def preload(self) -> None:
-        """Download and load every network now, so that no request waits for one."""
-        for network in filter(None, [self._grader.small, self._grader.large, self._grader.matcher, embedder()]):
+        networks = [self._grader.small, self._grader.large, self._grader.matcher, embedder()]
+        for network in filter(None, networks):
             await network.load()
+        if self._instructed:
+            await instructor().load()
 
-    async def decide(self, request: Request) -> Reply:
-        if request.images:
-            raise ModelError("The embedded model takes no images.")
+    async def _answers(self, request: Request) -> Sequence[Answer]:
         state = State(request.state)
         turns = self._turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(QUESTIONS_AT_ONCE))
 
         async def answer(question: Question) -> Answer:
             async with turns:
-                return await self._answer(state, question)
+                if isinstance(question, BoolQuestion):
+                    return answer_of(question, [await self._verifier.log_odds(state, question), 0])
+                return answer_of(question, await self._chooser.log_odds(state, question))
 
-        try:
-            answers = await asyncio.gather(*map(answer, request.questions.values()))
-            tokens = await count_input_tokens(request)
-        except InputError as error:
-            raise AccessError(str(error)) from None  # Without its weights, no other request will fare better.
-        return Reply(dict(zip(request.questions, answers, strict=True)), self._version, tokens)
-
-    async def _answer(self, state: State, question: Question) -> Answer:
-        if isinstance(question, ChoiceQuestion):
-            scores = await option_scores(self._grader, state, question.instructions, question.options)
-            return ChoiceAnswer.likeliest(dict(zip(question.options, _softmax(scores), strict=True)))
-        paragraphs, asked = state.read_for(question.instructions)
-        if isinstance(question, BoolQuestion):
-            return BoolAnswer(_softmax([await self._yes(state, paragraphs, asked, question), 0])[0])
-        return ScoreAnswer(_softmax(await classified(self._grader, paragraphs, asked, question.levels)))
-
-    async def _yes(self, state: State, paragraphs: list[str], asked: str, question: BoolQuestion) -> float:
-        """A description of yes or no that is a whole statement counts as much as the question does.
-
-        After a lead-in such as "Check this claim:", the descriptions speak of the claim and not of the state.
-        """
-        framed = question.instructions.endswith(f": {asked}")
-        readings = [(asked, 1), *([] if framed else [(question.if_true, 1), (question.if_false, -1)])]
-        odds = [
-            sign * await self._grader.log_odds(state, paragraphs, text)
-            for text, sign in readings
-            if text is not None and (text is asked or len(text.split()) > 2)
-        ]
-        return sum(odds) / len(odds)
-
-
-def _softmax(scores: Sequence[float]) -> list[float]:
-    top = max(scores)
-    weights = [math.exp(score - top) for score in scores]
-    total = sum(weights)
-    return [round(weight / total, 6) for weight in weights]
+        return await asyncio.gather(*map(answer, request.questions.values()))

@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import NamedTuple
 
 from .models import Scorer
 from .premises import State
@@ -30,8 +31,17 @@ LONG = 14
 TEMPERATURE = 2.5
 """The models are surer than they are right."""
 NOTHING = -20.0
+WHOLE_WORDS, EXCERPT = 900, 5
 
 _ELABORATION = re.compile(r",\s+(?:\w{3,}ing|such as|which|thereby|particularly|especially|specifically)\b")
+
+
+class Finding(NamedTuple):
+    odds: float
+    statement: str
+    """The one that is least borne out."""
+    best: list[str]
+    """The paragraphs that come nearest to bearing the statement out, in their own order."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +50,21 @@ class Grader:
     large: Scorer | None
     matcher: Scorer
 
-    async def log_odds(self, state: State, paragraphs: Sequence[str], text: str) -> float:
-        """That the paragraphs bear out everything that `text` says or asks."""
+    async def finding(self, state: State, paragraphs: Sequence[str], text: str) -> Finding:
+        """Whether the paragraphs bear out everything that `text` says or asks."""
         if not paragraphs:
-            return NOTHING
-        odds = [await self._requirement(state, paragraphs, wordings) for wordings in statements_in(text)]
-        return min(odds) / TEMPERATURE
+            return Finding(NOTHING, text, [])
+        return min([await self._requirement(state, paragraphs, wordings) for wordings in statements_in(text)])
+
+    async def denies(self, paragraphs: Sequence[str], statement: str) -> bool:
+        denial = f"It is not true that {statement}"
+        return any(odds > 0 for odds in await (self.large or self.small)((text, denial) for text in paragraphs))
+
+    async def excerpt(self, paragraphs: Sequence[str], text: str) -> list[str]:
+        """All of the paragraphs if an instruction model can read them in good time, or else the best matches."""
+        if sum(len(each.split()) for each in paragraphs) <= WHOLE_WORDS:
+            return list(paragraphs)
+        return await self._best(paragraphs, text, EXCERPT)
 
     async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
         """A quick figure for each paragraph."""
@@ -56,7 +75,7 @@ class Grader:
         bonuses = await self._bonuses(paragraphs, wordings, usual)
         return [odds + bonus for odds, bonus in zip(entailed, bonuses, strict=True)]
 
-    async def _requirement(self, state: State, paragraphs: Sequence[str], wordings: list[str]) -> float:
+    async def _requirement(self, state: State, paragraphs: Sequence[str], wordings: list[str]) -> Finding:
         usual = await self._usual_match(paragraphs, wordings)
         screened = await self._screened(paragraphs, wordings, usual)
         best = sorted(zip(screened, paragraphs, strict=True), reverse=True)[:REREAD]
@@ -69,17 +88,15 @@ class Grader:
             odds = max(odds, await self._reread(state, text, said, usual))
             if odds > CLEAR / 2:
                 break
-        return odds
+        chosen = {text for _, text in best}
+        return Finding(odds / TEMPERATURE, wordings[0], [text for text in dict.fromkeys(paragraphs) if text in chosen])
 
     async def _reread(self, state: State, text: str, wordings: list[str], usual: float) -> float:
         [odds], [bonus] = await _mean(self.small, [text], wordings), await self._bonuses([text], wordings, usual)
         if self.large and odds + bonus > -CLEAR:
             odds += LARGE_SHARE * (max(await self.large((text, said) for said in wordings)) - odds)
         bonus += COVERAGE_WEIGHT * (fmean(state.coverage(said, text) for said in wordings) - USUAL_COVERAGE)
-        if odds < 0 <= odds + bonus:
-            [denied] = await (self.large or self.small)([(text, f"It is not true that {wordings[0]}")])
-            return odds if denied > 0 else odds + bonus
-        return odds + bonus
+        return odds if odds < 0 <= odds + bonus and await self.denies([text], wordings[0]) else odds + bonus
 
     async def _usual_match(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> float:
         """Where every paragraph shares the statement's words, sharing them shows nothing."""
@@ -96,10 +113,10 @@ class Grader:
         )
         return "\n".join(await self._best(lines, statement))
 
-    async def _best(self, texts: Sequence[str], statement: str) -> list[str]:
+    async def _best(self, texts: Sequence[str], statement: str, count: int = JOINED) -> list[str]:
         """The best matches, in their own order."""
         matches = await self.matcher((statement, text) for text in texts)
-        return [texts[index] for index in sorted(sorted(range(len(texts)), key=lambda i: -matches[i])[:JOINED])]
+        return [texts[index] for index in sorted(sorted(range(len(texts)), key=lambda i: -matches[i])[:count])]
 
 
 async def _mean(score: Scorer, texts: Sequence[str], wordings: Sequence[str], *, flipped: bool = False) -> list[float]:

@@ -10,6 +10,8 @@ from typing import Any
 from ...errors import InputError
 from ...toolkit.files import file_hash
 
+LONGEST_PROMPT = 8192
+
 _NEEDED = ["config.json", "tokenizer.json", "model*.safetensors"]
 _INDEX = "model.safetensors.index.json"
 _FILES = [*_NEEDED, _INDEX, "tokenizer_config.json", "chat_template.jinja"]
@@ -23,6 +25,8 @@ class Weights:
 
     name: str
     revision: str | None = None
+    layers: int | None = None
+    """To run only its first layers."""
 
     def folder(self) -> Path:
         """Downloads with a progress bar the first time, and uses no network after that."""
@@ -46,7 +50,12 @@ class Weights:
         return path
 
     def config(self) -> dict[str, Any]:
-        return settings_in(self.folder() / "config.json")
+        config = settings_in(self.folder() / "config.json")
+        return config | {"num_hidden_layers": self.layers} if self.layers else config
+
+    def window(self) -> int:
+        """The most tokens in an instruction model's prompt."""
+        return min(int(self.config().get("max_position_embeddings", LONGEST_PROMPT)), LONGEST_PROMPT)
 
     def identity(self) -> str:
         if self.revision:
@@ -83,5 +92,7 @@ def require_extra(extra: str, what: str, otherwise: str = "") -> None:
 
 GRADER = Weights("MoritzLaurer/deberta-v3-large-zeroshot-v2.0", "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2")
 SCREENER = Weights("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8")
+INSTRUCTOR = Weights("HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79", layers=30)
+"""It has made up its mind by then. The last six layers cost time and memory, and add no accuracy."""
 RERANKER = Weights("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
 EMBEDDER = Weights("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from .runtime.networks import Vector
 
 Scorer = Batched[tuple[str, str], float]
+Prompt = tuple[str, tuple[str, ...]]
+"""A message, and the labels that the reply may start with."""
+Replier = Batched[Prompt, list[float]]
 
 
 @cache
@@ -30,6 +33,16 @@ def scorer(weights: Weights, identity: str = "") -> Scorer:
         return PairScorer(weights)
 
     return Batched(load, size=16)
+
+
+@cache
+def replier(weights: Weights, system: str, identity: str = "") -> Replier:
+    def load() -> Callable[[list[Prompt]], list[list[float]]]:
+        from .runtime.instruction import ReplyScorer
+
+        return ReplyScorer(weights, system)
+
+    return Batched(load, size=1, remembered=2000)
 
 
 @cache

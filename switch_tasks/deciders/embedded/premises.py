@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...toolkit.sentences import sentences
 from ...toolkit.terms import terms
@@ -14,6 +14,19 @@ from ...toolkit.terms import terms
 WORDS, CHARACTERS = 150, 1200
 FIELD_NAME = re.compile(r"`([^`\n]+)`")
 _LEAD_IN = re.compile(r"(?:[^`:?]{0,80}(?:`[^`]+`[, ]*(?:and )?)+)[^`:?]{0,40}:\s+(.+)", re.S)
+
+
+class Asked(NamedTuple):
+    """A question taken apart."""
+
+    lead_in: str
+    """What names the fields, as in "From `answer`: It rained." Empty if the question has none."""
+    text: str
+    notes: str
+    """Further paragraphs after a lead-in and its text, which only an instruction model can use."""
+    names: list[str]
+    paragraphs: list[str]
+    """Those of the named fields, or else all."""
 
 
 class State:
@@ -62,14 +75,27 @@ class State:
             for text in texts
         )
 
-    def read_for(self, question: str) -> tuple[list[str], str]:
-        """The paragraphs that a question is about, and the question without its references to them."""
-        if lead_in := _LEAD_IN.fullmatch(question):
-            names, question = self._names(question[: lead_in.start(1)]), lead_in[1]
+    def asked(self, question: str) -> Asked:
+        lead_in = notes = ""
+        if found := _LEAD_IN.fullmatch(question):
+            lead_in = question[: found.start(1)]
+            names, text = self._names(lead_in), found[1].partition("\n\n")[0]
+            notes = found[1].removeprefix(text)
         else:
             names = self._names(question)
-            question = FIELD_NAME.sub(lambda name: "the text" if name[1] in names else name[1], question)
-        return [text for name in names for text in self.field(name)] if names else self.paragraphs, question
+            text = FIELD_NAME.sub(lambda name: "the text" if name[1] in names else name[1], question)
+        texts = [each for name in names for each in self.field(name)] if names else self.paragraphs
+        return Asked(lead_in, text, notes, names, texts)
+
+    def beside(self, names: list[str]) -> dict[str, Any]:
+        """The state's other fields, less those that hold a named one."""
+        if not names or not isinstance(self._value, dict):
+            return {}
+        return {
+            key: value
+            for key, value in self._value.items()
+            if not any(path in names or name in names for path, name, _ in _walk(value, key, key))
+        }
 
     def _names(self, text: str) -> list[str]:
         return [name for name in dict.fromkeys(FIELD_NAME.findall(text)) if name in self._fields]

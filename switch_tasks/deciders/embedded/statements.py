@@ -4,7 +4,7 @@ import re
 
 from ...toolkit.sentences import sentences
 
-_SAYS = (
+SAYS = (
     r"(?:state|say|mention|note|explain|indicate|report|show|convey|specif(?:y|ie)|conclude|clarif(?:y|ie)|impl(?:y|ie)"
     r"|acknowledge|confirm|point|identif(?:y|ie)|warn|emphasi[sz]e|highlight|claim|assert|make|recogni[sz]e)s?"
     r"(?: out| clear)?"
@@ -13,11 +13,11 @@ _TEXT = (
     r"(?:response|answer|text|summary|report|document|agreement|contract|output|model|submission|deliverable|memo"
     r"|essay|letter|e-?mail|reply|article|passage|paper|note|assistant|presentation|deck|message)"
 )
-_SPEAKER = rf"(?:(?:the|this) (?:\w+ )?{_TEXT} |{_TEXT} |it )"
-_REPORTED = re.compile(rf"{_SPEAKER}?(?:(?:should|must|does|\w+ly) )*{_SAYS} (?:\w+ly )?that,? (.+)", re.I | re.S)
-_LEAD_IN = re.compile(rf"(?i:{_SPEAKER}|{_SAYS}\b)[^:.]{{0,50}}:\s+([A-Z\d“\"$]\S*(?:\s+\S+){{2,}})", re.S)
+SPEAKER = rf"(?:(?:the|this) (?:\w+ )?{_TEXT} |{_TEXT} |it )"
+_REPORTED = re.compile(rf"{SPEAKER}?(?:(?:should|must|does|\w+ly) )*{SAYS} (?:\w+ly )?that,? (.+)", re.I | re.S)
+_LEAD_IN = re.compile(rf"(?i:{SPEAKER}|{SAYS}\b)[^:.]{{0,50}}:\s+([A-Z\d“\"$]\S*(?:\s+\S+){{2,}})", re.S)
 _VERB_FIRST = re.compile(
-    rf"(?:\w+ly )?(?:{_SAYS}|(?:advise|ask|recommend|suggest|include|provide|give|list|describe|name|cite|discuss|offer"
+    rf"(?:\w+ly )?(?:{SAYS}|(?:advise|ask|recommend|suggest|include|provide|give|list|describe|name|cite|discuss|offer"
     r"|contain|use|address|cover|define|propose|present|compare|calculate|encourage|tell|inform|urge|instruct)s?"
     r"|should|must) (?!(?:is|are|was|were|of|has|have)\b)",
     re.I,

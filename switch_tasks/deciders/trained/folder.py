@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 from ...errors import InputError
 from ...toolkit.files import file_hash
 from ..base import Limits
-from ..embedded.decider import ADAPTER_VERSION
+from ..embedded.base import ADAPTER_VERSION
 from . import TRAINED_MARK, WORKSHOP_SUFFIX
 from .reading import Trust
 from .settings import Settings

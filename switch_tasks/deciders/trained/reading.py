@@ -44,12 +44,11 @@ async def reading(state: State, question: Question, reads: int) -> Reading | Non
     """The entailment model is the slow part, so it reads only the paragraphs nearest to the question."""
     if not reads or not isinstance(question, BoolQuestion):
         return None
-    paragraphs, asked = state.read_for(question.instructions)
+    lead_in, asked, _, _, paragraphs = state.asked(question.instructions)
     paragraphs = paragraphs or [""]
     nearest = sorted(zip(await similarities(asked, paragraphs), paragraphs, strict=True), reverse=True)[:reads]
     statement = " ".join(wordings[0] for wordings in statements_in(asked))
     odds = await scorer(READER)((text, statement) for _, text in nearest)
-    lead_in = question.instructions.removesuffix(asked) if question.instructions.endswith(asked) else ""
     return Reading(_hash(_NAMES.sub("", lead_in)), _hash(asked), max(odds) / 3, (nearest[0][0] - 0.5) * 10)
 
 

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from ..hub import Weights, require_extra
 from . import decoders, encoders
-from .graph import Array
 from .sessions import OnnxDecoder, OnnxEncoder
+from .tables import Array
 
 Decoder = Callable[[Sequence[int], Sequence[int]], Array]
 """From a prompt's tokens and some others, to the logit that each of those comes next."""

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ..hub import LONGEST_PROMPT
 from .graph import Graph
-
-WINDOW = 8192
 
 
 def supports(config: dict[str, Any]) -> bool:
@@ -25,17 +24,16 @@ def build(graph: Graph) -> None:
     shared_heads = config.get("num_key_value_heads") or heads
     width = config.get("head_dim") or config["hidden_size"] // heads
     residual = float(config.get("residual_multiplier", 1))
-    ids, positions = (graph.input(name, np.int64, [1, "new"]) for name in ("ids", "positions"))
+    positions = graph.input("positions", np.int64, [1, "new"])
     mask = graph.input("mask", np.float32, ["new", "all"])
-    angles = np.outer(np.arange(WINDOW), _rope(config)["rope_theta"] ** -(np.arange(0, width, 2) / width))
+    angles = np.outer(np.arange(LONGEST_PROMPT), _rope(config)["rope_theta"] ** -(np.arange(0, width, 2) / width))
     cos, sin = (graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin))
     ones = graph.constant(np.ones(config["hidden_size"], np.float32))
 
     def normed(x: str) -> str:
         return graph("RMSNormalization", x, ones, epsilon=config["rms_norm_eps"])
 
-    words = graph.table("embed_tokens")
-    x = graph("Mul", graph.rows(words, ids), float(config.get("embedding_multiplier", 1)))
+    x = graph("Mul", graph.rows("words", "embed_tokens", [1, "new"]), float(config.get("embedding_multiplier", 1)))
     for number in range(config["num_hidden_layers"]):
         layer = f"layers.{number}"
         gain = checkpoint[f"{layer}.input_layernorm.weight"]
@@ -59,8 +57,7 @@ def build(graph: Graph) -> None:
 
     gain = checkpoint["norm.weight"] / np.float32(config.get("logits_scaling", 1))
     last = graph("Mul", normed(graph("Gather", x, -1, axis=1)), gain)
-    labels = graph.input("labels", np.int64, ["labels"])
-    head = graph.rows(graph.table("lm_head") if "lm_head.weight" in checkpoint else words, labels)
+    head = graph.rows("labels", "lm_head" if "lm_head.weight" in checkpoint else "embed_tokens", ["labels"])
     graph.output("logits", graph("Gemm", last, head, transB=1))
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .graph import Array, Graph
+from .graph import Graph
+from .tables import Array
 
 WINDOW = 512
 
@@ -21,13 +22,11 @@ def supports(config: dict[str, Any]) -> bool:
 
 def build(graph: Graph, *, classifier: bool) -> None:
     deberta = graph.config["model_type"] != "bert"
-    ids = graph.input("ids", np.int64, ["texts", "tokens"])
+    x = graph.rows("words", "embeddings.word_embeddings", ["texts", "tokens"])
     padding = graph.input("padding", np.float32, ["texts", 1, 1, "tokens"])
-    tokens = graph("Shape", ids, start=1)
-    x = graph.rows(graph.table("embeddings.word_embeddings"), ids)
+    tokens = graph("Shape", x, start=1, end=2)
     if not deberta:
-        types = graph.input("types", np.int64, ["texts", "tokens"])
-        x = graph("Add", x, graph.rows(graph.table("embeddings.token_type_embeddings"), types))
+        x = graph("Add", x, graph.rows("types", "embeddings.token_type_embeddings", ["texts", "tokens"]))
         x = graph("Add", x, graph("Slice", graph.checkpoint["embeddings.position_embeddings.weight"], [0], tokens))
     x = _normed(graph, x, "embeddings.LayerNorm")
     distances = _Distances(graph, tokens) if deberta else None

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 from ..hub import Weights
+from .tables import STORED, Array
 
-Array = NDArray[Any]
 Value = str | Array | float | Sequence[int]
 """The name of a tensor in the graph, or a constant."""
 
@@ -41,9 +40,12 @@ class Checkpoint:
         return name in self._places
 
     def __getitem__(self, name: str) -> Array:
+        return self.stored(name).astype(np.float32, copy=False)
+
+    def stored(self, name: str) -> Array:
         path, stored_name = self._places[name]
         with safe_open(path, "np") as file:
-            return np.asarray(file.get_tensor(stored_name), np.float32)
+            return np.asarray(file.get_tensor(stored_name))
 
 
 class Graph:
@@ -87,12 +89,11 @@ class Graph:
         self._proto.initializer.append(tensor)
         return str(tensor.name)
 
-    def table(self, name: str) -> str:
-        """A matrix that `rows` are taken from."""
-        return self.constant(self.checkpoint[f"{name}.weight"].astype(np.float16))
-
-    def rows(self, table: str, numbers: str) -> str:
-        return self("Cast", self("Gather", table, numbers), to=TensorProto.FLOAT)
+    def rows(self, name: str, table: str, shape: Sequence[str | int]) -> str:
+        """An input that is filled with rows of a table, which is written to a file of the input's name."""
+        matrix = self.checkpoint.stored(f"{table}.weight")
+        matrix.astype(STORED, copy=False).tofile(Path(self._weights.name).with_name(name))
+        return self.input(name, np.float32, [*shape, matrix.shape[1]])
 
     def linear(self, x: str, *names: str, gain: Array | float = 1.0) -> list[str]:
         """The named layers, each applied to `x * gain`, in integers.

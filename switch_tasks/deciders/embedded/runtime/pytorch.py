@@ -10,7 +10,7 @@ import transformers
 
 from ....errors import InputError
 from ..hub import Weights
-from .graph import Array
+from .tables import Array
 
 
 def device_and_type() -> tuple[str, torch.dtype]:
@@ -43,6 +43,8 @@ class TorchEncoder:
 class TorchDecoder:
     def __init__(self, weights: Weights) -> None:
         self._model = _load(weights, transformers.AutoModelForCausalLM)
+        if weights.layers:
+            del self._model.model.layers[weights.layers :]
 
     @torch.inference_mode()
     def __call__(self, ids: Sequence[int], labels: Sequence[int]) -> Array:

@@ -16,9 +16,10 @@ from safetensors import SafetensorError
 from ....errors import InputError
 from ..hub import Weights
 from . import decoders, encoders
-from .graph import Array, Checkpoint, Graph
+from .graph import Checkpoint, Graph
+from .tables import Array, read_rows
 
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever a graph changes, so that the kept ones are made again."""
 MASKED = -1e9
 TOKENS_AT_ONCE = 256
@@ -30,20 +31,19 @@ class OnnxEncoder:
 
     def __init__(self, weights: Weights, *, classifier: bool) -> None:
         use = "classifier" if classifier else "encoder"
-        self._session = _session(weights, use, partial(encoders.build, classifier=classifier))
+        self._session = _Session(weights, use, partial(encoders.build, classifier=classifier))
 
     def __call__(self, ids: Array, types: Array, real: Array) -> Array:
-        inputs = {"ids": ids, "types": types, "padding": np.where(real, 0, MASKED).astype(np.float32)[:, None, None]}
-        [result] = self._session.run(None, {each.name: inputs[each.name] for each in self._session.get_inputs()})
-        return np.asarray(result)
+        padding = np.where(real, 0, MASKED).astype(np.float32)[:, None, None]
+        return self._session({"words": ids, "types": types}, {"padding": padding})[0]
 
 
 class OnnxDecoder:
     """Remembers its last prompt, and reads only what the next one adds to the start that they share."""
 
     def __init__(self, weights: Weights) -> None:
-        self._session = _session(weights, "decoder", decoders.build)
-        shapes = [each.shape for each in self._session.get_inputs() if each.name.startswith("past_")]
+        self._session = _Session(weights, "decoder", decoders.build)
+        shapes = [shape for name, shape in self._session.shapes.items() if name.startswith("past_")]
         self._past = [np.zeros((1, heads, 0, width), np.float32) for _, heads, _, width in shapes]
         self._read: Sequence[int] = []
 
@@ -55,33 +55,41 @@ class OnnxDecoder:
             for slot, past in enumerate(self._past):
                 self._past[slot] = np.ascontiguousarray(past[:, :, :start])
             self._read = ids[:start]
-            inputs = {
-                "ids": np.array([ids[start:end]]),
-                "positions": np.arange(start, end)[None],
-                "mask": np.triu(np.full((end - start, end), MASKED, np.float32), start + 1),
-                "labels": np.array(labels),
-            }
-            *self._past, logits = self._session.run(
-                None, inputs | {f"past_{slot}": past for slot, past in enumerate(self._past)}
-            )
+            rows = {"words": np.array([ids[start:end]]), "labels": np.array(labels)}
+            others = {f"past_{slot}": past for slot, past in enumerate(self._past)}
+            others["positions"] = np.arange(start, end)[None]
+            others["mask"] = np.triu(np.full((end - start, end), MASKED, np.float32), start + 1)
+            *self._past, logits = self._session(rows, others)
         self._read = ids
         return np.asarray(logits[0])
 
 
-def _session(weights: Weights, use: str, build: Callable[[Graph], None]) -> onnxruntime.InferenceSession:
-    folder = cached_assets_path("switch-tasks", f"onnx-{FORMAT}", f"{weights.identity()[:32]}-{use}")
-    path = folder / "model.onnx"
-    if not path.exists():
-        with FileLock(folder / "lock"):
-            if not path.exists():
-                _convert(weights, build, path)
-    options = onnxruntime.SessionOptions()
-    threads = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
-    # Several networks take turns, so none may keep the cores busy, or memory reserved, while it waits.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+class _Session:
+    def __init__(self, weights: Weights, use: str, build: Callable[[Graph], None]) -> None:
+        name = f"{weights.identity()[:32]}-{use}{weights.layers or ''}"
+        self._folder = cached_assets_path("switch-tasks", f"onnx-{FORMAT}", name)
+        path = self._folder / "model.onnx"
+        if not path.exists():
+            with FileLock(self._folder / "lock"):
+                if not path.exists():
+                    _convert(weights, build, path)
+        options = onnxruntime.SessionOptions()
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
+        # Several networks take turns, so none may keep the cores busy, or memory reserved, while it waits.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self.shapes = {each.name: each.shape for each in self._session.get_inputs()}
+
+    def __call__(self, rows: dict[str, Array], others: dict[str, Array]) -> list[Array]:
+        """`rows` are looked up in the tables of their names, where the graph has them."""
+        inputs = {
+            name: read_rows(self._folder / name, ids, self.shapes[name][-1])
+            for name, ids in rows.items()
+            if name in self.shapes
+        }
+        return list(self._session.run(None, inputs | others))
 
 
 def _convert(weights: Weights, build: Callable[[Graph], None], path: Path) -> None:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from switch_tasks import statements_in
+from switch_tasks.deciders.embedded.negations import opposite
 from switch_tasks.deciders.embedded.premises import CHARACTERS, State, paragraphs
 
 
@@ -34,7 +35,8 @@ def test_a_question_becomes_what_must_be_true(asked, statements):
 )
 def test_a_question_that_names_a_field_is_about_that_field_alone(question):
     state = State({"prompt": "Say that the bus was late today.", "reply": "The train was early this morning."})
-    assert state.read_for(question) == (["The train was early this morning."], "The bus was late.")
+    asked = state.asked(question)
+    assert (asked.paragraphs, asked.text) == (["The train was early this morning."], "The bus was late.")
 
 
 texts = st.text("ab. \n", max_size=3000)
@@ -48,3 +50,33 @@ def test_no_text_is_lost_when_a_state_is_cut(value):
     cut = paragraphs(value)
     assert letters(cut) == letters(value)
     assert all(len(text) <= CHARACTERS for text in cut)
+
+
+@pytest.mark.parametrize(
+    ("ban", "breach"),
+    [
+        ("The report names no customer.", "The text names a customer."),
+        ("Avoids recommending aspirin.", "The text is recommending aspirin."),
+        ("Does not promise a refund", "The text promises a refund."),
+        ("The response should not contain any links.", "The text contains links."),
+        ("The answer is free of jargon.", "The text contains jargon."),
+        ("Fails to apologise to the customer.", "The text apologises to the customer."),
+        ("No competitor is mentioned.", "The text mentions a competitor."),
+        ("No data was lost.", None),
+        ("States no fee is due.", None),
+        ("The agreement does not renew automatically.", None),
+        ("The agreement excludes consequential damages.", None),
+        ("Does not omit the dose.", None),
+        ("Has no more than three sections.", None),
+    ],
+)
+def test_only_what_the_text_must_leave_out_is_turned_round(ban, breach):
+    assert opposite(ban) == breach
+
+
+def test_fields_that_a_question_does_not_name_are_its_context():
+    state = State({"task": "Say hello.", "answer": {"p1": "Hello there, and a good morning.", "p2": "Bye."}})
+    asked = state.asked("From `p1`: It greets.\n\nA wave will do.")
+    assert (asked.text, asked.notes.strip()) == ("It greets.", "A wave will do.")
+    assert asked.paragraphs == ["Hello there, and a good morning."]
+    assert state.beside(asked.names) == {"task": "Say hello."}

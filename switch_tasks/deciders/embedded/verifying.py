@@ -1,0 +1,88 @@
+"""Yes or no: entailment, and for the default model an instruction model's opinion beside it.
+
+The two err on different items, so their sum beats each. The weights are one logistic regression, fitted on the
+tuning half of the sets in docs/benchmarks.md.
+"""
+
+from dataclasses import dataclass
+
+from ...questions.kinds import BoolQuestion
+from ...toolkit.sentences import sentences
+from . import opinions
+from .grading import Grader
+from .models import similarities
+from .negations import opposite
+from .premises import Asked, State
+from .statements import statement
+
+ENTAILMENT_WEIGHT = 0.7
+SETTLED = (-3.5, 2.0)
+"""Outside these log-odds of entailment the instruction model seldom changes the verdict, and is not asked."""
+LENIENCY = 0.8
+"""People pass more than strictly follows."""
+MANNER = "The response is clear, helpful, polite and well written."
+MANNER_FROM, MANNER_TO = 0.15, 0.3
+"""A statement this near to MANNER is about how a text is written. No text entails that of itself."""
+UNSHOWN = -0.3
+"""So the lack of entailment counts for this little."""
+FLATTERY = 1.2
+"""The instruction model finds almost any text well written."""
+
+
+@dataclass(frozen=True)
+class Verifier:
+    grader: Grader
+    instructed: bool
+
+    async def log_odds(self, state: State, question: BoolQuestion) -> float:
+        """A description of yes or no that is a whole statement counts as much as the question does.
+
+        After a lead-in such as "Check this claim:", the descriptions speak of the claim and not of the state.
+        """
+        asked = state.asked(question.instructions)
+        if asked.lead_in.startswith("Against "):
+            return await self._broken(state, asked)
+        odds = [await self._true(state, asked, asked.text)]
+        for description, sign in (question.if_true, 1), (question.if_false, -1):
+            if description and not asked.lead_in and len(description.split()) > 2:
+                odds.append(sign * await self._true(state, asked, description))
+        return sum(odds) / len(odds)
+
+    async def _true(self, state: State, asked: Asked, text: str) -> float:
+        if banned := opposite(text):
+            return -await self._present(state, asked, banned)
+        return await self._borne_out(state, asked, asked.paragraphs, text)
+
+    async def _broken(self, state: State, asked: Asked) -> float:
+        if banned := opposite(asked.text):
+            return await self._present(state, asked, banned)
+        if self.instructed:
+            return await opinions.is_broken(state, asked, await self.grader.excerpt(asked.paragraphs, asked.text))
+        denied = await self.grader.finding(state, asked.paragraphs, f"It is not true that {statement(asked.text)}")
+        return ENTAILMENT_WEIGHT * denied.odds
+
+    async def _present(self, state: State, asked: Asked, banned: str) -> float:
+        """Beside "This report names no customer", a model overlooks the customer's name, so that is left out."""
+        texts = (" ".join(each for each in sentences(text) if not opposite(each)) for text in asked.paragraphs)
+        return await self._borne_out(state, asked, list(filter(None, texts)), banned)
+
+    async def _borne_out(self, state: State, asked: Asked, paragraphs: list[str], text: str) -> float:
+        found = await self.grader.finding(state, paragraphs, text)
+        if not paragraphs:
+            return found.odds
+        entailed, manner = ENTAILMENT_WEIGHT * found.odds, await _manner(text)
+        fact, style = entailed + LENIENCY, max(entailed, UNSHOWN)
+        if self.instructed and (found.odds > SETTLED[0] or manner) and found.odds < SETTLED[1]:
+            searching = asked.lead_in.startswith("In ")
+            evidence = found.best if searching else await self.grader.excerpt(paragraphs, text)
+            opinion = await opinions.holds(state, asked, evidence, text)
+            fact, style = entailed + opinion, style + opinion - FLATTERY
+        odds = fact + manner * (style - fact)
+        # What says the opposite has all the right words, and fools the lenient.
+        return entailed if entailed < 0 <= odds and await self.grader.denies(found.best, found.statement) else odds
+
+
+async def _manner(text: str) -> float:
+    """From 0 for a fact to 1 for a manner of writing."""
+    [nearness] = await similarities(MANNER, [statement(text)])
+    return min(max((nearness - MANNER_FROM) / (MANNER_TO - MANNER_FROM), 0), 1)
