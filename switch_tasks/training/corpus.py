@@ -47,8 +47,9 @@ class Corpus:
         own = [lesson for listed in self.parts.values() for lesson in listed if lesson.run is run]
         examples = _examples(own)
         labelled = sum(example.label is not None for example in examples)
-        teacher = run.info.model.stands_for or run.info.model.id
-        return Source(run=run.name, teacher=teacher, cases=len(own), examples=len(examples), labelled=labelled)
+        model = run.info.model
+        counts = {"cases": len(own), "examples": len(examples), "labelled": labelled}
+        return Source(run=run.name, teacher=model.stands_for or model.id, kind=model.kind, **counts)
 
     def fingerprint(self) -> str:
         return _hash(*(_hash(e.state, e.question, e.answer) for part in PARTS for e in self.examples(part)))

@@ -9,14 +9,19 @@ from ...toolkit.sentences import sentences
 from . import opinions
 from .grading import NOTHING, TEMPERATURE, Grader
 from .models import embedder, similarities
+from .negations import opposite
 from .premises import State
-from .statements import statements_in
+from .statements import reported, statements_in
 
 SHARPNESS = 20.0
 """Turns cosines into log-odds."""
 FEW, MANY = 12, 64
 PARAGRAPHS = 3
 """How many paragraphs, the nearest to an option, are read against it."""
+CLASSIFIER_SHARE = 0.5
+"""Beside the instruction model's opinion."""
+UNFIT, NEARNESS, FIRST = -4.0, 4.0, 1.0
+"""For a question with no state, in log-odds: the least that entailment counts, a cosine of 1, and being first."""
 
 _WHICH = re.compile(r"(?:which|what) (\w+ (?:is|are|has|have|\w+s) [^?]+)\?", re.I)
 
@@ -33,24 +38,34 @@ class Chooser:
         if topic and all(fields := [state.field(key) for key in question.options]):
             return await _by_support(self.grader, fields, topic)
         options = [f"{key}: {text}" if text else key for key, text in question.options.items()]
-        if not state.paragraphs:
-            return await self._by_topic(question, topic or words, options)
+        if not state.paragraphs and len(options) <= FEW:
+            return await _by_topic(self.grader, topic or words, [text or key for key, text in question.options.items()])
         if "`" not in words and ((quoting := state.quoted_in(words)) or topic):
             return await _by_likeness(sentences(words) if quoting else [topic], options)
         return await self._by_state(state, question, options)
 
     async def _by_state(self, state: State, question: Question, options: list[str]) -> list[float]:
         asked = state.asked(question.instructions)
-        if self.instructed and len(options) <= FEW:
-            evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
-            return await opinions.option_odds(state, asked, evidence, question)
-        return await _classified(self.grader, asked.paragraphs, asked.text, options)
+        odds = await _classified(self.grader, asked.paragraphs, asked.text, options)
+        if not self.instructed or len(options) > FEW:
+            return odds
+        evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
+        opinion = await opinions.option_odds(state, asked, evidence, question)
+        return [CLASSIFIER_SHARE * ours + theirs for ours, theirs in zip(odds, opinion, strict=True)]
 
-    async def _by_topic(self, question: ChoiceQuestion, topic: str, options: list[str]) -> list[float]:
-        """With no state, the question holds all that there is to read."""
-        if self.instructed and len(options) <= FEW:
-            return [3 * odds for odds in await opinions.topic_odds(question)]
-        return await _by_likeness([topic], options)
+
+async def _by_topic(grader: Grader, topic: str, descriptions: list[str]) -> list[float]:
+    """Which description fits the topic itself. Where none does, the first has the benefit of the doubt."""
+    said = [f"{text.rstrip('.')}." for text in descriptions]
+    premises = [topic]
+    if banned := opposite(topic):
+        premises.append(f"The text must never do this, and must leave it out: {banned}")
+    elif fact := reported(topic):
+        premises.append(f"The text must state a fact: {fact}")
+    entailed = [await (grader.large or grader.small)((text, each) for each in said) for text in premises]
+    cosines = await similarities(topic, said)
+    odds = [max(*each, UNFIT) + NEARNESS * cosine for cosine, *each in zip(cosines, *entailed, strict=True)]
+    return [odds[0] + FIRST, *odds[1:]]
 
 
 async def _by_likeness(about: list[str], options: list[str]) -> list[float]:
@@ -60,9 +75,10 @@ async def _by_likeness(about: list[str], options: list[str]) -> list[float]:
 
 
 async def _by_support(grader: Grader, fields: list[list[str]], claim: str) -> list[float]:
-    """For options that are parts of the state: how far each bears the claim out."""
+    """For options that are parts of the state: how far each bears the claim out, or breaks it if it is a ban."""
     paragraphs = [text for field in fields for text in field]
-    odds = dict(zip(paragraphs, await grader.screen(paragraphs, statements_in(claim)[0]), strict=True))
+    wordings = statements_in(opposite(claim) or claim)[0]
+    odds = dict(zip(paragraphs, await grader.screen(paragraphs, wordings), strict=True))
     return [max(odds[text] for text in field) / TEMPERATURE for field in fields]
 
 

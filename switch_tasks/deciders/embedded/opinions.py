@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...questions.kinds import BoolQuestion, ChoiceQuestion, Question
-from ..prompts import labels, posed, question_text, state_text
+from ...questions.kinds import BoolQuestion, Question
+from ..prompts import labels, question_text, state_text
 from .hub import INSTRUCTOR
 from .models import Replier, replier
 from .premises import Asked, State, paragraphs
@@ -44,19 +44,8 @@ async def option_odds(state: State, asked: Asked, evidence: Sequence[str], quest
     return await _odds(_shown(state, asked, evidence), question)
 
 
-async def topic_odds(question: ChoiceQuestion) -> list[float]:
-    """For a question with no state. Its options come first, since they are what recurs."""
-    options = posed(replace(question, instructions="The options:"))
-    message = f"{options}\n\n{question.instructions}\nReply with one letter."
-    return await _scaled(message, question)
-
-
 async def _odds(shown: dict[str, Any], question: Question) -> list[float]:
-    return await _scaled(f"{state_text(shown)}\n\n{question_text(question)}", question)
-
-
-async def _scaled(message: str, question: Question) -> list[float]:
-    [logits] = await instructor()([(message, tuple(labels(question)))])
+    [logits] = await instructor()([(f"{state_text(shown)}\n\n{question_text(question)}", tuple(labels(question)))])
     return [logit / TEMPERATURE for logit in logits]
 
 

@@ -45,6 +45,12 @@ def statements_in(text: str) -> list[list[str]]:
     return found or [[text]]
 
 
+def reported(sentence: str) -> str | None:
+    """What a sentence such as "The reply says that it rained" reports, if anything."""
+    said = _LEAD_IN.fullmatch(sentence) or _REPORTED.fullmatch(sentence)
+    return said[1] if said else None
+
+
 def statement(sentence: str) -> str:
     """ "Does the reply say that it rained?" becomes "It rained." """
     if asked := _ASKS.fullmatch(sentence):
@@ -53,8 +59,8 @@ def statement(sentence: str) -> str:
         # Where the subject ends is a guess, and "do" is not needed.
         end = subject.end() if subject else 0
         sentence = rest if verb in ("do", "does", "did") else f"{rest[:end]} {verb}{rest[end:]}"
-    if said := _LEAD_IN.fullmatch(sentence) or _REPORTED.fullmatch(sentence):
-        sentence = said[1]
+    if fact := reported(sentence):
+        sentence = fact
     elif _VERB_FIRST.match(sentence):
         sentence = f"The text {sentence[0].lower()}{sentence[1:]}"
     return sentence[:1].upper() + sentence[1:] + ("" if sentence.endswith((".", "?", "!", '"', "”")) else ".")

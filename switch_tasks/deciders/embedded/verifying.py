@@ -19,7 +19,7 @@ ENTAILMENT_WEIGHT = 0.7
 SETTLED = (-3.5, 2.0)
 """Outside these log-odds of entailment the instruction model seldom changes the verdict, and is not asked."""
 LENIENCY = 0.8
-"""People pass more than strictly follows."""
+"""People pass more than strictly follows. Among passages that were picked for their words, some always seem to."""
 MANNER = "The response is clear, helpful, polite and well written."
 MANNER_FROM, MANNER_TO = 0.15, 0.3
 """A statement this near to MANNER is about how a text is written. No text entails that of itself."""
@@ -71,9 +71,9 @@ class Verifier:
         if not paragraphs:
             return found.odds
         entailed, manner = ENTAILMENT_WEIGHT * found.odds, await _manner(text)
-        fact, style = entailed + LENIENCY, max(entailed, UNSHOWN)
+        searching = asked.lead_in.startswith("In ")
+        fact, style = entailed + (0 if searching else LENIENCY), max(entailed, UNSHOWN)
         if self.instructed and (found.odds > SETTLED[0] or manner) and found.odds < SETTLED[1]:
-            searching = asked.lead_in.startswith("In ")
             evidence = found.best if searching else await self.grader.excerpt(paragraphs, text)
             opinion = await opinions.holds(state, asked, evidence, text)
             fact, style = entailed + opinion, style + opinion - FLATTERY

@@ -16,13 +16,17 @@ if TYPE_CHECKING:
 
 
 class TrainedDecider(Decider):
+    cases_at_once = 4
+
     def __init__(self, folder: Path) -> None:
         require_extra("train", "A trained model")
         self._folder, self._trained = folder.resolve(), Trained.read(folder)
+        source = max(self._trained.sources, key=lambda each: each.examples)
         self.model = Model(
             id=f"local/{self._folder}",
             identity=self._trained.identity,
-            stands_for=max(self._trained.sources, key=lambda source: source.examples).teacher,
+            stands_for=source.teacher,
+            kind=source.teacher_kind,
             limits=self._trained.limits,
         )
         self._student: Student | None = None

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
@@ -28,6 +29,12 @@ class Source(BaseModel):
     cases: int
     examples: int
     labelled: int
+    kind: Literal["decision", "chat", "entailment"] = "decision"
+
+    @property
+    def teacher_kind(self) -> Literal["decision", "chat", "entailment"]:
+        """Older runs and models record no kind, and every local teacher was then an entailment model."""
+        return "entailment" if self.kind == "decision" and self.teacher.partition("/")[0] == "local" else self.kind
 
 
 class Scores(BaseModel):
