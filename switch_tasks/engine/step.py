@@ -1,9 +1,8 @@
 """One step's requests: sent together, each written down as it arrives, and never sent twice."""
 
-import asyncio
 import hashlib
-from collections.abc import Awaitable, Iterable, Mapping
-from typing import TypeVar, cast
+from collections.abc import Iterable, Mapping
+from typing import cast
 
 from pydantic_core import to_json
 
@@ -14,11 +13,11 @@ from ..questions.kinds import ChoiceQuestion, Question
 from ..questions.picks import Pick
 from ..questions.views import Cut
 from ..runs.trace import StepRecord
+from ..toolkit.awaiting import all_finished
 from .fitting import combined, narrowed, rounds, shown
 from .planning import Asked, Draft, Planner
 from .sending import Sender
 
-T = TypeVar("T")
 Replies = dict[str, Reply]
 """By request key."""
 
@@ -95,7 +94,7 @@ class Step:
         return {id: combined(heats[id], winners[id]) if id in heats else answers[id][0] for id in questions}
 
     async def _send_all(self, drafts: list[Draft], shrinks: int) -> dict[str, Answer]:
-        replies = await _all_finished([self._send(draft, shrinks) for draft in drafts])
+        replies = await all_finished([self._send(draft, shrinks) for draft in drafts])
         return {id: answer for answers in replies for id, answer in answers.items()}
 
     async def _send(self, draft: Draft, shrinks: int) -> dict[str, Answer]:
@@ -115,14 +114,3 @@ def _forced(part: Asked) -> ChoiceAnswer | None:
     if isinstance(part.question, ChoiceQuestion) and len(part.question.options) == 1:
         return ChoiceAnswer.likeliest(dict.fromkeys(part.question.options, 1.0))
     return None
-
-
-async def _all_finished(jobs: list[Awaitable[T]]) -> list[T]:
-    """Like gather, but a failure waits for the others, whose answers are already being paid for."""
-    if len(jobs) == 1:
-        return [await jobs[0]]
-    results = await asyncio.gather(*jobs, return_exceptions=True)
-    for result in results:
-        if isinstance(result, BaseException):
-            raise result
-    return cast(list[T], results)

@@ -81,9 +81,7 @@ class Fields:
 
 def as_name(value: object) -> str | None:
     """A table library writes the id 7 as 7.0 once its column has a gap."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return None if value is None else str(value).strip() or None
+    return None if value is None else re.sub(r"^(\d+)\.0$", r"\1", str(value).strip()) or None
 
 
 def as_list(value: Any) -> list[Any]:

@@ -48,11 +48,21 @@ def read_records(location: str, columns: tuple[str, ...]) -> Iterator[Record]:
         return _workbook(path, location, columns)
     if _suffix(path) in (".csv", ".tsv"):
         return _table(read_table(path, [columns], lenient=True), f"{location}, line")
-    return _json(path, location) if _suffix(path) == ".json" else _json_lines(path, location)
+    return _json_lines(path, location) if _has_a_row_a_line(path) else _json(path, location)
 
 
 def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _has_a_row_a_line(path: Path) -> bool:
+    """Either form turns up under either name."""
+    with open_text(path) as file:
+        lines = filter(str.strip, iter(lambda: file.readline(JSON_CHARS), ""))
+        first, second = next(lines, "").strip(), next(lines, "").strip()
+    if _suffix(path) == ".json":
+        return first.endswith("}") and second.startswith("{")
+    return first not in ("[", "{")
 
 
 def _json_lines(path: Path, location: str) -> Iterator[Record]:
@@ -62,7 +72,7 @@ def _json_lines(path: Path, location: str) -> Iterator[Record]:
             if len(line) == LINE_CHARS:
                 raise InputError(f"{where} is over {LINE_CHARS // 10**6} million characters. Put its answer in a file.")
             try:
-                value = _parsed(line) if line.strip() else []
+                value = _parsed(line) if line.strip() and not line.startswith("```") else []
             except json.JSONDecodeError as error:
                 yield Record(where, number, {}, f"it is not valid JSON ({error.msg}). A row takes exactly one line.")
             else:
@@ -77,8 +87,6 @@ def _json(path: Path, location: str) -> Iterator[Record]:
     try:
         value = _parsed(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and "\n" not in text[: error.pos].strip():
-            return _json_lines(path, location)
         raise InputError(f"{location}, line {error.lineno} is not valid JSON ({error.msg}).") from None
     return (_record(f"{location}, row {number}", number, row) for number, row in enumerate(_rows_in(value), 1))
 

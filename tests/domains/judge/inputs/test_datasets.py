@@ -58,6 +58,8 @@ def workbook(path):
         ("rows.jsonl.gz", lambda path: path.write_bytes(gzip.compress("\n".join(map(json.dumps, ROWS)).encode()))),
         ("lines.json", lambda path: json_lines(path, ROWS)),
         ("list.json", lambda path: path.write_text(json.dumps(ROWS, indent=2))),
+        ("list.jsonl", lambda path: path.write_text(json.dumps(ROWS, indent=2))),
+        ("fenced.jsonl", lambda path: json_lines(path, ["```json", *ROWS, "```"])),
         ("object.json", lambda path: path.write_text(json.dumps({"name": "Ours", "data": ROWS}))),
         ("by-id.json", lambda path: path.write_text(json.dumps({row["id"]: row for row in ROWS}))),
         ("rows.csv", lambda path: table(path, [HEADER, *CELLS])),

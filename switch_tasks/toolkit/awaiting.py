@@ -1,0 +1,18 @@
+"""Waiting for several jobs."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from typing import TypeVar, cast
+
+T = TypeVar("T")
+
+
+async def all_finished(jobs: Sequence[Awaitable[T]]) -> list[T]:
+    """Like gather, but a failure waits for the others, whose answers are already being paid for."""
+    if len(jobs) == 1:
+        return [await jobs[0]]
+    results = await asyncio.gather(*jobs, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return cast(list[T], results)
