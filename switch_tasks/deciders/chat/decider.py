@@ -24,6 +24,7 @@ from .wire import ChatCompletions, Messages, Prompt
 
 SECONDS = 600.0
 """A model may think for minutes, or run on a CPU."""
+PAST_ANY_LEAN = 0.95
 
 _NO_THINKING = Style(extras={"chat_template_kwargs": {"enable_thinking": False}})
 _STYLES = {
@@ -80,7 +81,7 @@ class ChatDecider(CompoundDecider):
         answer = reply.answers[id]
         if not isinstance(question, ChoiceQuestion) or not isinstance(answer, ChoiceAnswer):
             return reply
-        if answer.choice != next(iter(question.options)) or answer.stated:
+        if answer.choice != next(iter(question.options)) or answer.stated or answer.probabilities[answer.choice] >= PAST_ANY_LEAN:
             return reply
         backward = replace(question, options=dict(reversed(question.options.items())))
         again = await self._insist(replace(request, questions={id: backward}), send)
