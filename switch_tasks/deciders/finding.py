@@ -110,9 +110,9 @@ def _in_process(id: str, *, has_url: bool) -> Decider | None:
     if provider == "local" and name and Path(name.rstrip("/") + WORKSHOP_SUFFIX).expanduser().is_dir():
         raise InputError(f"The training of {name} is unfinished. Run the same `train` command again to go on.")
     if provider == "local":
-        from .embedded import LocalDecider
+        from .embedded import local_decider
 
-        return LocalDecider(name or None)
+        return local_decider(name or None)
     for entry in entry_points(group="switch_tasks.deciders", name=provider):
         decider: Decider = entry.load()(name or None)
         return decider
