@@ -1,6 +1,7 @@
 """The judge's own commands: `read`, `score` and `calibrate`."""
 
 import json
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,7 +53,7 @@ def read(file: Path, password: str | None, is_rubric: bool | None) -> None:
 @click.option("--json", "form", flag_value="json", help="Print everything as JSON.")
 @click.option("--csv", "form", flag_value="csv", help="Print CSV, with a row for all items and for each category.")
 def score(run: str, against: str | None, form: str | None) -> None:
-    """Measure how far a judge's verdicts in RUN agree with labels.json and with reviewers' corrections."""
+    """Measure how far a judge's verdicts in RUN agree with the cases' labels and with reviewers' corrections."""
     from .results.agreement.reporting import Scorecard
 
     card = Scorecard(Run(run), Run(against) if against else None)
@@ -64,7 +65,34 @@ def score(run: str, against: str | None, form: str | None) -> None:
         card.print()
 
 
-COMMANDS = (read, score)
+@click.command("calibrate")
+@click.argument("run")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the judge file here, for --judge.")
+@click.option(
+    "--goal", type=click.Choice(["balanced-accuracy", "accuracy"]), default="balanced-accuracy", show_default=True
+)
+@click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
+def calibrate(run: str, out: Path | None, goal: str, as_json: bool) -> None:
+    """Fit the judge's threshold and probabilities to the labels and corrections of RUN, and show what that gains."""
+    from .results.calibrating.reporting import Calibrating
+
+    calibrating = Calibrating(Run(run), goal.replace("-", "_"))
+    if as_json:
+        click.echo(json.dumps(calibrating.data(), indent=2))
+    else:
+        calibrating.print()
+    if out is None:
+        note("Nothing was written. For a judge file, add --out judge.yaml.")
+        return
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(calibrating.judge_file(), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    note(f"Wrote {out}. Use it with the same model: run ... --judge {shlex.quote(str(out))}")
+
+
+COMMANDS = (read, score, calibrate)
 
 
 def _lines(document: "Document") -> Iterator[str]:

@@ -35,7 +35,7 @@ class JudgeResults(Domain[Any, Any]):
         return items.graded(outcome)
 
     def grounds(self, outcome: Outcome, item: str) -> str:
-        return ": ".join(filter(None, reports.grounds(outcome["items"][item]).values()))
+        return reports.example(outcome["items"][item])
 
     def labels(self, record: CaseRecord, outcome: Outcome) -> Mapping[str, float]:
         from .labels import earned_by_labels

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from textwrap import shorten
 from typing import Any
 
 from switch_tasks import Outcome, Result
@@ -36,11 +37,6 @@ def headline(outcome: Outcome) -> str:
     return f"score {_bounds(outcome['score'], outcome['score_max'])}: {', '.join(said)}"
 
 
-def _notes(outcome: Outcome) -> list[str]:
-    cut = ["The task is too long for the model, so its middle was not shown."] if outcome.get("task_cut") else []
-    return [*outcome.get("notes", ()), *cut]
-
-
 def _counts(outcome: Outcome) -> Counter[str]:
     items = outcome["items"].values()
     return Counter(
@@ -56,14 +52,19 @@ def rows(outcome: Outcome) -> list[dict[str, Any]]:
             "level": item.get("level"),
             "doubt": "doubtful" if item.get("doubtful") else None,
             "corrected": _correction(item),
-            "p": None if _is_overruled(item) else round(item["p"], 2),
+            "p": None if _is_overruled(item) else round(_probability(item), 2),
             "weight": int(item["weight"]) if item["weight"] % 1 == 0 else item["weight"],
             "category": item.get("category"),
             "criterion": item["criterion"],
         }
-        | grounds(item)
+        | _grounds(item)
         for id, item in outcome["items"].items()
     ]
+
+
+def _probability(item: dict[str, Any]) -> float:
+    """That it is met; or, beside a level, that it has that level."""
+    return float(item["p"] if item.get("level") is None else item["confidence"])
 
 
 def standing(item: dict[str, Any], whose: str = "") -> str:
@@ -82,7 +83,15 @@ def _correction(item: dict[str, Any]) -> str | None:
     return "confirmed by a person" if item.get("corrected") else None
 
 
-def grounds(item: dict[str, Any]) -> dict[str, str]:
+def example(item: dict[str, Any]) -> str:
+    """What the verdict rests on, in a line. Where that is an absence, it adds what the answer does say."""
+    where, quote = _grounds(item).values()
+    if quote or _is_overruled(item) or not item["evidence"]:
+        return ": ".join(filter(None, [where, quote]))
+    return f"{where} The nearest passage: {shorten(item['evidence'][0]['quote'], 2 * QUOTE, placeholder='…')}"
+
+
+def _grounds(item: dict[str, Any]) -> dict[str, str]:
     """What the verdict rests on. The nearest passage to something that is absent would only mislead."""
     best = next(iter(item["evidence"]), None)
     if _is_overruled(item):
@@ -111,7 +120,7 @@ def report(outcome: Outcome, *, evidence: bool) -> str:
     columns = [name for name in table[0] if name != "quote" and any(row[name] is not None for row in table)]
     parts = [
         f"{points} of {outcome['points_possible']:g} points.",
-        *map(escape_markdown, _notes(outcome)),
+        *map(escape_markdown, outcome.get("notes", ())),
         markdown_table([{name: row[name] for name in columns} for row in table]).rstrip(),
         *_reading(outcome, evidence),
     ]
@@ -141,13 +150,13 @@ def _reading(outcome: Outcome, evidence: bool) -> Iterator[str]:
 def _item(id: str, item: dict[str, Any], evidence: bool) -> Iterator[str]:
     yield f"## {escape_markdown(id)}: {standing(item)}{', doubtful' if item.get('doubtful') else ''}"
     notes = [
-        item["criterion"],
-        *(level["description"] for level in item.get("levels") or () if level["score"] == item.get("level")),
+        *(f"Level: {each['description']}" for each in item.get("levels") or () if each["score"] == item.get("level")),
         item.get("corrected") and f"Reviewed: {_correction(item)}.",
         item["reason"],
         f"Read for it: {_percent(item['share_read'])} of the answer.",
     ]
-    yield escape_markdown(" ".join(filter(None, notes)))
+    yield escape_markdown(item["criterion"])
+    yield escape_markdown(" ".join(f"{note.rstrip('.')}." for note in notes if note))
     if item["moves"]:
         yield "\n".join(
             f"- Step {move['step']}, p = {move['p']:.2f}: "
@@ -164,7 +173,7 @@ def summary(results: Iterable[Result]) -> dict[str, str]:
     counts, notes, left_out = Counter[str](), Counter[str](), Counter[str]()
     for outcome in filter(None, (result.outcome for result in results)):
         counts.update(_counts(outcome))
-        notes.update(_notes(outcome))
+        notes.update(outcome.get("notes", ()))
         left_out.update(f"{each['file']} ({each['reason']})" for each in outcome.get("left_out", ()))
         if value(outcome) is not None:
             cases, least, most = cases + 1, least + outcome["score"], most + outcome["score_max"]

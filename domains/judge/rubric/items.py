@@ -1,6 +1,7 @@
 """A rubric's item, and what it may say about how it is graded."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, field_validator, model_validator
@@ -138,6 +139,13 @@ class Item(BaseModel, frozen=True):
         if self.check and self.levels:
             raise ValueError("a check is met or unmet, so it cannot have levels. Keep one of the two")
         return self
+
+    def by_score(self, probabilities: Sequence[float]) -> dict[float, float]:
+        """From a probability for each level, one for each score."""
+        summed = dict.fromkeys((level.score for level in self.levels), 0.0)
+        for level, p in zip(self.levels, probabilities, strict=True):
+            summed[level.score] += p
+        return summed
 
     def verdict_at(self, level: float) -> Literal["met", "partial", "unmet"]:
         if level >= self.levels[-1].score:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from switch_tasks import InputError, Run
 from switch_tasks.toolkit.intervals import Interval
@@ -12,19 +12,25 @@ from switch_tasks.toolkit.terminal import plain, print_table
 from .judged import FIRST_EVIDENCE, Judged, labelled_verdicts
 from .measures import STANDINGS, SURE, Agreement, agreement, paired_difference
 
-_FIGURES = {
-    "accuracy": ("Accuracy", ".1%"),
-    "balanced_accuracy": ("Balanced accuracy", ".1%"),
-    "exact_level": ("Exact level", ".1%"),
-    "within_one_level": ("Within one level", ".1%"),
-    "kappa": ("Kappa", ".2f"),
-    "majority_baseline": ("Baseline: the majority label", ".1%"),
-    "criterion_baseline": ("Baseline: each criterion's majority", ".1%"),
-    "sure_but_wrong": (f"Wrong, of verdicts at {SURE:.0%} or surer", ".1%"),
-    "brier": ("Brier score (0 is best)", ".3f"),
-    "calibration_error": ("Calibration error (0 is best)", ".3f"),
-    "evidence_pages": (f"Labelled page in first {FIRST_EVIDENCE} evidence", ".1%"),
-    "evidence_quotes": (f"Labelled quote in first {FIRST_EVIDENCE} evidence", ".1%"),
+
+class Figure(NamedTuple):
+    title: str
+    spec: str
+
+
+FIGURES = {
+    "accuracy": Figure("Accuracy", ".1%"),
+    "balanced_accuracy": Figure("Balanced accuracy", ".1%"),
+    "exact_level": Figure("Exact level", ".1%"),
+    "within_one_level": Figure("Within one level", ".1%"),
+    "kappa": Figure("Kappa", ".2f"),
+    "majority_baseline": Figure("Baseline: the majority label", ".1%"),
+    "criterion_baseline": Figure("Baseline: each criterion's majority", ".1%"),
+    "sure_but_wrong": Figure(f"Wrong, of verdicts at {SURE:.0%} or surer", ".1%"),
+    "brier": Figure("Brier score (0 is best)", ".3f"),
+    "calibration_error": Figure("Calibration error (0 is best)", ".3f"),
+    "evidence_pages": Figure(f"Labelled page in first {FIRST_EVIDENCE} evidence", ".1%"),
+    "evidence_quotes": Figure(f"Labelled quote in first {FIRST_EVIDENCE} evidence", ".1%"),
 }
 _BY_CATEGORY = ("accuracy", "balanced_accuracy", "kappa", "majority_baseline")
 _LISTED = 15
@@ -71,9 +77,9 @@ class Scorecard:
         print(plain(f"{self.run.name} ({self.run.info.model.id}): items {overall.items:,}, cases {overall.cases:,}."))
         print(f"{counts.capitalize()}. Undecided and failed items count as wrong.\n")
         tables = {
-            "Agreement": [self._figure_row(name) for name in _FIGURES if name in overall.figures],
+            "Agreement": [self._figure_row(name) for name in FIGURES if name in overall.figures],
             "By category": [
-                {"category": name, "items": each.items} | {f.replace("_", " "): _shown(each, f) for f in _BY_CATEGORY}
+                {"category": name, "items": each.items} | {f.replace("_", " "): shown(each, f) for f in _BY_CATEGORY}
                 for name, each in self.categories.items()
             ],
             "Calibration": [
@@ -89,8 +95,8 @@ class Scorecard:
             print(plain(remark))
 
     def _figure_row(self, name: str) -> dict[str, object]:
-        title, spec = _FIGURES[name]
-        row: dict[str, object] = {"figure": title, "value (95% interval)": _shown(self.overall, name)}
+        title, spec = FIGURES[name]
+        row: dict[str, object] = {"figure": title, "value (95% interval)": shown(self.overall, name)}
         if self.baseline and name in self.difference:
             row[f"difference from {self.baseline.name}"] = f"{self.difference[name]:+{spec}}"
         return row
@@ -123,8 +129,9 @@ def _wrong_row(item: Judged) -> dict[str, object]:
     }
 
 
-def _shown(each: Agreement, name: str) -> str:
-    return format(each.figures[name], _FIGURES[name][1]) if name in each.figures else "-"
+def shown(each: Agreement, name: str, *, interval: bool = True) -> str:
+    figure = each.figures.get(name)
+    return format(figure if interval else figure.value, FIGURES[name].spec) if figure else "-"
 
 
 def _flat(category: str, each: Agreement) -> dict[str, object]:
@@ -134,6 +141,6 @@ def _flat(category: str, each: Agreement) -> dict[str, object]:
 def _columns(figures: dict[str, Interval]) -> dict[str, object]:
     return {
         name + ending: getattr(figures.get(name), part, None)
-        for name in _FIGURES
+        for name in FIGURES
         for ending, part in (("", "value"), ("_low", "low"), ("_high", "high"))
     }

@@ -1,0 +1,1 @@
+"""Fitting a judge's threshold and probabilities to a run's labels."""
