@@ -57,8 +57,6 @@ def year(suite: Suite, seed: int) -> Counter[str]:
         (checks,) = history.check(scores, THRESHOLD, MAX_LOST)
         history.add_checked(str(night), scores, [checks])
         is_alert = bool(alerts([checks.last, checks.baseline]))
-        counts["halved"] += is_halved
-        counts["halved, told"] += is_halved and checks.coverage.failed
         if not fall:
             waited, is_told = 0, False
             counts["quiet"] += 1
@@ -76,8 +74,8 @@ def year(suite: Suite, seed: int) -> Counter[str]:
     return counts
 
 
-def rows(seeds: range = range(1000, 1010)) -> Iterator[dict[str, object]]:
-    """A year for each seed. The alarm was designed on seeds below 1000."""
+def rows(seeds: range = range(2000, 2010)) -> Iterator[dict[str, object]]:
+    """A year for each seed. The alarm was designed on seeds below 2000."""
     for noise, (redrawn, shared) in NOISES.items():
         for tasks in 24, 100, 200, 500:
             counts = sum((year(Suite(tasks, redrawn, shared), seed) for seed in seeds), Counter[str]())

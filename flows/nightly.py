@@ -16,6 +16,7 @@ from pydantic import Field
 from switch_tasks import InputError, Run
 from switch_tasks.analysis.alarm import Alarm
 from switch_tasks.analysis.nights import remove_night, trend, trend_section
+from switch_tasks.analysis.pruning import expired
 from switch_tasks.analysis.regressions import Check
 from switch_tasks.analysis.sections import sections_markdown
 from switch_tasks.runs.locations import open_folder
@@ -74,7 +75,7 @@ async def nightly_flow(
         await asyncio.to_thread(alarm.save)
         await publish_markdown("changes", _schedule(), alarm.markdown())
         if keep_nights and not alarm.problem:  # A mistyped baseline must not cost the real one.
-            await _prune(runs, await asyncio.to_thread(alarm.expired, keep_nights))
+            await _prune(runs, await asyncio.to_thread(expired, runs, alarm.tonight, keep_nights))
         if shown := await asyncio.to_thread(trend, runs, NIGHTS_IN_TREND):
             await publish_markdown("trend", _schedule(), "".join(sections_markdown([trend_section(shown)])))
         return Failed(message=f"{alarm.problem} {ending.message}") if alarm.problem else ending
@@ -124,8 +125,8 @@ def _emit(event: str, title: str, alarm: Alarm, checks: Sequence[Check], figures
     )
 
 
-async def _prune(runs: str, expired: Sequence[Run]) -> None:
-    for run in expired:
+async def _prune(runs: str, nights: Sequence[Run]) -> None:
+    for run in nights:
         # Only the folder tells which records are its own, so it stays until they are gone.
         if await if_possible(_delete_records(run)):
             await asyncio.to_thread(remove_night, runs, run)

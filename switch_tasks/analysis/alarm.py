@@ -8,8 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from pydantic import ValidationError
-
 from ..authoring.registry import domain_of
 from ..errors import InputError
 from ..runs.folder import Run
@@ -17,12 +15,11 @@ from ..runs.locations import open_folder
 from ..toolkit.markdown import escape_markdown
 from .changes import Changes, Played, changes_section
 from .comparing import LISTED_CHANGES
-from .history import History, Past, Seen, alerts
-from .nights import NAME, NIGHT, measure_night, nights, scores_of, stored_night
+from .history import Checks, History, Past, Seen, alerts
+from .nights import HISTORY, NAME, NIGHT, measure_night, nights, scores_of, stored_history
 from .regressions import Check, Paired, ScoreCheck, shifts_section
 from .sections import sections_markdown
 
-HISTORY = "history.json"
 MOST_UNCHECKED = 30
 """So many nights in a row that left no history are read, such as those of an earlier release."""
 
@@ -45,13 +42,7 @@ class Alarm:
         self._own = list(self._history.check(self._scores, threshold, max_lost))
         self.changes = Changes(domain_of(self.tonight), LISTED_CHANGES) if exists else None
         self._last_nights = Counter(past.last.night for each in self._history.tasks.values() for past in each.values())
-        self.checks: list[Check] = []
-        for each in self._own:
-            self._explain(each.last.paired, self._history, lambda past: past.last, self.changes)
-            if each.baseline.failed and not each.last.failed:
-                self._explain(each.baseline.paired, self._history, lambda past: past.first)
-            is_same = each.baseline.paired.difference == each.last.paired.difference
-            self.checks += [each.last, each.coverage] if is_same and each.last.failed == each.baseline.failed else each
+        self.checks = [check for each in self._own for check in self._explained(each)]
         if self.pinned and exists:
             self._check_pinned(self.pinned, threshold, max_lost)
 
@@ -94,19 +85,11 @@ class Alarm:
         self.tonight.folder.write(NIGHT, night.model_dump_json(indent=2).encode(), sync=True)
         self.tonight.folder.write(HISTORY, self._history.model_dump_json().encode(), sync=True)
 
-    def expired(self, keep: int) -> list[Run]:
-        """The nights before the latest `keep` that hold no correction and no baseline, and are not running."""
-        earlier = [run for run in self._nights if run.name <= self.tonight.name]
-        pins = {night.pinned for run in self._nights[-keep:] if (night := stored_night(run))}
-        in_use = self._history.nights_in_use() | pins | {self.pinned and self.pinned.name}
-        unused = (run for run in earlier[:-keep] if run.name not in in_use)
-        return [run for run in unused if not run.batch_lease().holder() and not run.has_corrections()]
-
     def _history_before(self, domain: str | None) -> History:
         history, unchecked = History(), []
         for run in reversed([run for run in self._nights if run.name < self.tonight.name]):
-            with suppress(ValidationError):
-                history = History.model_validate_json(run.folder.read(HISTORY) or b"")
+            if stored := stored_history(run):
+                history = stored
                 break
             unchecked.append(run)
         if domain and history.domain != domain:
@@ -118,6 +101,16 @@ class Alarm:
             except InputError:
                 self.notes.append(f"The night of {run.name} cannot be read, and was left out.")
         return history
+
+    def _explained(self, checks: Checks) -> list[Check]:
+        """Less the baseline's, where it would only repeat the other."""
+        last, baseline, coverage = checks
+        self._explain(last.paired, self._history, lambda past: past.last, self.changes)
+        if baseline.failed and not last.failed:
+            self._explain(baseline.paired, self._history, lambda past: past.first)
+        elif baseline.paired.difference == last.paired.difference:
+            return [last, coverage]
+        return [last, baseline, coverage]
 
     def _check_pinned(self, pinned: Run, threshold: float, max_lost: float) -> None:
         history, label = History(), f"the pinned baseline {pinned.name}"

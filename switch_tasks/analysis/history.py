@@ -13,11 +13,13 @@ from ..toolkit.intervals import Mean
 from .pairing import match_candidates, match_ids
 from .regressions import Check, CoverageCheck, Paired, ScoreCheck, TaskScore
 
-BASELINE_NIGHTS = 7
+BASELINE_NIGHTS = 21
 """A task's baseline is its mean over so many nights. Then it stands still, so that no drift is too slow to show."""
 NOISE_NIGHTS, FEWEST_NOISE_NIGHTS = 28, 3
-BEYOND_CHANCE = NormalDist().inv_cdf(0.995)
-"""In standard errors. Each check then raises a false alarm on one night in 200."""
+BY_CHANCE_FROM_ONE_NIGHT, BY_CHANCE_FROM_BASELINE = 0.002, 0.012
+"""The share of nights on which a check may fail by chance. The steadier baseline makes better use of a large one."""
+CLEAR_RISE = 1.3
+"""Times the noise. A lucky night would make a poor baseline."""
 EXPECTED_NIGHTS = 3
 """A task that is gone counts as lost for so many nights. Then it is taken to have been removed on purpose."""
 REMEMBERED_NIGHTS = 90
@@ -50,6 +52,8 @@ class Move(NamedTuple):
 
     mean: float
     variance: float
+    is_real: bool
+    """Whether they agree too well to be chance, and so say nothing of the noise."""
 
 
 class Checks(NamedTuple):
@@ -93,20 +97,22 @@ class History(BaseModel):
                     share_of_variance.add((1 + 1 / past.nights) / 2)
             yield Checks(
                 ScoreCheck(last, threshold, self.noise(last)),
-                ScoreCheck(baseline, threshold, self.noise(baseline, share_of_variance.value)),
+                ScoreCheck(baseline, threshold, self.noise(baseline, BY_CHANCE_FROM_BASELINE, share_of_variance.value)),
                 CoverageCheck(last, max_lost),
             )
 
-    def noise(self, paired: Paired, share_of_variance: float = 1) -> float | None:
+    def noise(
+        self, paired: Paired, by_chance: float = BY_CHANCE_FROM_ONE_NIGHT, share_of_variance: float = 1
+    ) -> float | None:
         """The largest change in the mean that chance explains. None until enough nights have shown it."""
         moves = self.moves.get(paired.candidate, [])
-        if len(moves) < FEWEST_NOISE_NIGHTS or not paired.change.count:
+        variances = sorted(move.variance for move in moves if not move.is_real)
+        if len(variances) < FEWEST_NOISE_NIGHTS or not paired.change.count:
             return None
-        variances = sorted(move.variance for move in moves)[:-1]  # The largest may be a real change.
-        error = math.sqrt(fmean(variances) / paired.change.count)
+        error = math.sqrt(fmean(variances[:-1]) / paired.change.count)  # The largest may be a real change too.
         if len(moves) >= NOISE_NIGHTS / 2:  # Enough to show what the tasks of a night share, such as a busy service.
             error = max(error, _robust_deviation([move.mean for move in moves]))
-        return BEYOND_CHANCE * error * math.sqrt(share_of_variance)
+        return NormalDist().inv_cdf(1 - by_chance) * error * math.sqrt(share_of_variance)
 
     def add_checked(self, night: str, scores: Scores, checks: Collection[Checks]) -> None:
         """A baseline starts anew once a fall has been reported, or the score has clearly risen."""
@@ -136,8 +142,9 @@ class History(BaseModel):
                     if past.last is not seen and None not in (score.value, past.last.score.value):
                         changes.add((score.value or 0) - (past.last.score.value or 0))
                     past.last, past.missed = seen, 0
-            if changes.count > 1:
-                self.moves[name] = [*self.moves.get(name, []), Move(changes.value, changes.variance)][-NOISE_NIGHTS:]
+            if changes.count > 1 and (change := changes.as_difference()):
+                move = Move(change.value, changes.variance, not change.includes_zero)
+                self.moves[name] = [*self.moves.get(name, []), move][-NOISE_NIGHTS:]
 
     def nights_in_use(self) -> set[str]:
         """Those whose results the next night will read, to name the criteria that changed."""
@@ -151,8 +158,9 @@ def alerts(checks: Collection[Check]) -> list[Check]:
 
 
 def _has_moved(checks: Checks) -> bool:
-    risen = checks.baseline.paired.change.value > checks.baseline.allowed
-    return risen or bool(alerts([checks.last, checks.baseline]))
+    baseline = checks.baseline
+    risen = baseline.paired.change.value > max(baseline.threshold, CLEAR_RISE * (baseline.noise or 0))
+    return risen or bool(alerts([checks.last, baseline]))
 
 
 def _robust_deviation(values: list[float]) -> float:

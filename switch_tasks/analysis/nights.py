@@ -16,12 +16,12 @@ from ..runs.record import CaseRecord
 from ..toolkit.intervals import Interval, Mean
 from ..toolkit.numbers import percent, points
 from .digests import ALL
-from .history import Scores
+from .history import History, Scores
 from .pairing import cases_by_candidate
 from .regressions import task_score
 from .sections import Section
 
-NIGHT, PRUNED = "night.json", "pruned.jsonl"
+NIGHT, HISTORY, PRUNED = "night.json", "history.json", "pruned.jsonl"
 NAME = re.compile(r"\d{4}-\d\d-\d\dT\d{6}Z")
 
 
@@ -64,6 +64,13 @@ def stored_night(run: Run) -> Night | None:
     """None for a night that was never checked, such as one that was cancelled."""
     with suppress(ValidationError):
         return Night.model_validate_json(run.folder.read(NIGHT) or b"")
+    return None
+
+
+def stored_history(run: Run) -> History | None:
+    """As it stood after this night."""
+    with suppress(ValidationError):
+        return History.model_validate_json(run.folder.read(HISTORY) or b"")
     return None
 
 

@@ -1,11 +1,14 @@
 import random
+import runpy
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 from marking import FAILED, UNFINISHED, marked
 
-from switch_tasks.analysis.alarm import HISTORY, Alarm
-from switch_tasks.analysis.nights import nights, remove_night, trend
+from switch_tasks.analysis.alarm import Alarm
+from switch_tasks.analysis.nights import HISTORY, nights, remove_night, trend
+from switch_tasks.analysis.pruning import expired
 
 TASKS = [f"t{n}" for n in range(24)]
 HALF = TASKS[:12]
@@ -98,7 +101,7 @@ def test_a_cancelled_night_hides_no_fall_even_one_that_it_saw(year, finished, sc
     assert [night.finished for night in trend(year.folder)] == [24, finished, 24]
 
 
-@pytest.mark.parametrize(("step", "night"), [(0.015, 2), (0.001, 24)])
+@pytest.mark.parametrize(("step", "night"), [(0.015, 2), (0.001, 31)])
 def test_no_drift_is_too_slow(year, step, night):
     told = [bool(year.alerts(at(0.9 - n * step, HALF[:3]))) for n in range(night + 1)]
     assert told == [False] * night + [True]
@@ -116,6 +119,12 @@ def test_a_fall_that_the_usual_noise_explains_is_shown_but_raises_no_alert(year)
     alarm = year.checked(at(0.57))
     assert (alarm.regressions, "The fall is within the noise" in alarm.markdown()) == ([], True)
     assert year.alerts(at(0.3)) == ["score"]
+
+
+def test_real_changes_are_not_taken_for_noise(year):
+    for score in 1, 0, 1, 0, 1:
+        year.checked(at(1) | at(score, HALF))
+    assert year.alerts(at(0.95)) == ["score"]
 
 
 def test_where_nights_never_vary_one_task_is_enough(year):
@@ -147,9 +156,19 @@ def test_pruning_spares_corrections_and_baselines_and_keeps_the_trend(year):
     for _ in range(7):
         year.checked(at(0.8, HALF))
     nights(year.folder)[2].case("t0").correct("0", {"met": False})
-    for run in year.checked(at(0.8, HALF), baseline=year.names[4]).expired(keep=2):
+    tonight = year.checked(at(0.8, HALF), baseline=year.names[4]).tonight
+    for run in expired(str(year.folder), tonight, keep=2):
         remove_night(str(year.folder), run)
     assert [year.names.index(run.name) for run in nights(year.folder)] == [0, 2, 4, 6, 7]
     assert [(night.pruned, night.finished) for night in trend(year.folder)[:2]] == [(False, 12), (True, 12)]
     assert len(trend(year.folder)) == 8
     assert year.alerts(at(0.7, HALF)) == ["score"]
+
+
+@pytest.mark.parametrize(("tasks", "redrawn"), [(24, 0.05), (200, 1)])
+def test_a_simulated_year_has_its_falls_caught_and_few_false_alarms(tasks, redrawn):
+    simulation = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "alarm.py")
+    counts = simulation["year"](simulation["Suite"](tasks, redrawn), seed=0)
+    assert counts["falls caught at once"] == counts["falls"] == 6
+    assert counts["drifts caught"] == counts["drifts"] == 2
+    assert counts["false alarms"] < 0.02 * counts["quiet"]
