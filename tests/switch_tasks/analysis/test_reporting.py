@@ -4,8 +4,10 @@ from statistics import fmean
 import pytest
 from lxml import html
 from marking import FAILED, MISSING, UNFINISHED, marked
+from walking import WALK, make_walks
 
-from switch_tasks import compare, domain_of
+import switch_tasks
+from switch_tasks import Limits, Run, Stopped, compare, domain_of
 from switch_tasks.analysis import criteria
 from switch_tasks.analysis.bias import Bias
 from switch_tasks.analysis.digests import Digest, digest
@@ -13,6 +15,7 @@ from switch_tasks.analysis.page import report_page
 from switch_tasks.analysis.report_sections import report_markdown
 from switch_tasks.analysis.reporting import figures, report
 from switch_tasks.authoring.hooks import GradedItem
+from switch_tasks.testing import ScriptedDecider, at_random
 
 
 def test_a_run_with_no_candidates_has_one_named_all_and_students_interval(tmp_path):
@@ -143,3 +146,12 @@ def test_a_damaged_file_of_corrections_is_named_and_stops_nothing(tmp_path):
     assert made.candidates["all"].score.value == 0.5
     assert "cases/a/corrections.json is damaged" in made.notes[0]
     assert "cases/a/corrections.json is damaged" in compare([run, run]).headline()
+
+
+def test_usage_counts_the_cases_that_were_stopped_halfway(tmp_path):
+    model = ScriptedDecider(at_random(), limits=Limits(price=100))
+    with pytest.raises(Stopped):
+        switch_tasks.run(make_walks(tmp_path / "cases", 2, 50), out=tmp_path / "run", model=model, domain=WALK, max_cost=0.5)
+    summary = report(Run(tmp_path / "run")).summary
+    assert "unfinished" in summary["Cases"]
+    assert summary["Usage"].startswith(f"{len(model.requests)} requests")
