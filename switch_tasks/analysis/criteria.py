@@ -44,6 +44,8 @@ class Criterion:
     """By candidate: its verdicts."""
     failed: Counter[str] = field(default_factory=Counter)
     """By candidate: those that earned less than they could."""
+    cost: float = 0.0
+    """What those took from the cases' scores."""
     case: str = ""
     item: str = ""
     """With `case`, the surest failure."""
@@ -54,7 +56,7 @@ class Criterion:
 
 class Failures(_ByText[Criterion]):
     def __init__(self) -> None:
-        super().__init__(Criterion, lambda each: (each.failed.total(), each.graded.total()))
+        super().__init__(Criterion, lambda each: (each.failed.total(), round(each.cost, 9), each.graded.total()))
 
     def add(self, candidate: str, case: str, item: GradedItem) -> None:
         if item.earned is None:
@@ -63,6 +65,7 @@ class Failures(_ByText[Criterion]):
         criterion.graded[candidate] += 1
         if item.earned < 1:
             criterion.failed[candidate] += 1
+            criterion.cost += abs(item.weight) * (1 - item.earned)
             sureness = 1.0 if item.corrected or item.p is None else max(item.p, 1 - item.p)
             if sureness > criterion.sureness:
                 criterion.case, criterion.item, criterion.sureness = case, item.id, sureness

@@ -82,6 +82,11 @@ def test_the_criteria_that_fail_most_come_first_and_corrections_count(tmp_path):
     assert kept.json() == made.json() | {"summary": {}}
 
 
+def test_of_criteria_that_fail_as_often_the_costliest_comes_first(tmp_path):
+    run = marked(tmp_path, {"a": {"Light": 0, "Heavy": {"earned": 0, "weight": 5}}})
+    assert [each.text for each in report(run).criteria] == ["Heavy", "Light"]
+
+
 def test_a_common_criterion_is_counted_exactly_among_any_number_of_rare_ones(tmp_path, monkeypatch):
     monkeypatch.setattr(criteria, "MOST_KEPT", 10)
     made = report(marked(tmp_path, {f"t{n}": {f"Rare {n}": 0, "Common": 0} for n in range(50)}))
@@ -151,7 +156,9 @@ def test_a_damaged_file_of_corrections_is_named_and_stops_nothing(tmp_path):
 def test_usage_counts_the_cases_that_were_stopped_halfway(tmp_path):
     model = ScriptedDecider(at_random(), limits=Limits(price=100))
     with pytest.raises(Stopped):
-        switch_tasks.run(make_walks(tmp_path / "cases", 2, 50), out=tmp_path / "run", model=model, domain=WALK, max_cost=0.5)
+        switch_tasks.run(
+            make_walks(tmp_path / "cases", 2, 50), out=tmp_path / "run", model=model, domain=WALK, max_cost=0.5
+        )
     summary = report(Run(tmp_path / "run")).summary
     assert "unfinished" in summary["Cases"]
     assert summary["Usage"].startswith(f"{len(model.requests)} requests")
