@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from pydantic import BeforeValidator
 
 from switch_tasks import Batch, Decider, InputError, Run
 from switch_tasks.authoring.registry import build_domain, run_info
+from switch_tasks.engine.cases import CaseRef
 from switch_tasks.engine.gate import Gate, Pace
 from switch_tasks.engine.player import Player
 from switch_tasks.errors import LeaseError
@@ -38,6 +40,11 @@ def _as_list(paths: Any) -> Any:
 Location = Annotated[str, BeforeValidator(_as_text)]
 Locations = Annotated[list[str], BeforeValidator(_as_list)]
 """A form shows text and a list. A caller may pass a Path too, and one location for a list."""
+
+
+def as_parameter(case: CaseRef) -> CaseRef:
+    """What is wrong with a row can quote it, and the run folder has that too."""
+    return replace(case, problem=None) if case.is_row else case
 
 
 def refuse_relative_folders() -> None:

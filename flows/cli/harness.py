@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ..batch import Job
 
 MOST_WARNINGS = 20
+WORTH_A_NOTE = 200
 
 
 def carry_out(batch: Batch, paths: list[str], out: str, model: str, settings: Settings, *, inline: bool) -> NoReturn:
@@ -121,6 +122,8 @@ async def _as_flow(job: "Job", parameters: dict[str, Any]) -> UUID | None:
     handover.set(job)
     flow = asyncio.ensure_future(batch_flow(**parameters, out=job.batch.run.location, return_state=True))
     await asyncio.wait([job.playing or flow])
+    if job.subflows and job.subflows.unrecorded > WORTH_A_NOTE:
+        note(f"Prefect is still recording {job.subflows.unrecorded:,} cases. --inline leaves it out.")
     if not await while_up(flow):
         raise ConnectionError("The server went away.")
     id: UUID | None = flow.result().state_details.flow_run_id

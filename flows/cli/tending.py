@@ -50,7 +50,7 @@ def _end(worker: psutil.Process) -> None:
 
 async def _keep_checking() -> None:
     while True:
-        await asyncio.sleep(SECONDS_BETWEEN_CHECKS)  # First, so that runs which outlived a restart can show it.
+        await asyncio.sleep(SECONDS_BETWEEN_CHECKS)
         await _check()
 
 

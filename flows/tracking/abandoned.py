@@ -1,5 +1,6 @@
 """Marking as Crashed the flow runs that a killed process left open."""
 
+import asyncio
 import time
 from typing import Any
 from uuid import UUID
@@ -16,6 +17,8 @@ PARENT, HOLDER, HELD_STATE = "switch-tasks.parent", "switch-tasks.holder", "swit
 """Labels: the flow run that looks after this one; or the process that does, and the state that it last saw."""
 SILENT_SECONDS = 180.0
 """A process on another machine that has not renewed its labels for so long counts as dead."""
+SECONDS_TO_OBJECT = 3
+"""For a process that is alive, but whose machine slept or whose server was away."""
 PAGE = 200
 
 _OPEN = [StateType.SCHEDULED, StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
@@ -36,6 +39,12 @@ async def flow_runs(types: list[StateType] | None = None, **filters: Any) -> lis
 
 async def close_abandoned() -> None:
     """Those of any run folder whose process is dead."""
+    if suspects := {run.id for run in await _abandoned()}:
+        await asyncio.sleep(SECONDS_TO_OBJECT)
+        await _crash([run for run in await _abandoned() if run.id in suspects])
+
+
+async def _abandoned() -> list[FlowRun]:
     runs = await flow_runs(_OPEN, tags={"all_": [TAG]})
     ids = list({run.labels[PARENT] for run in runs if PARENT in run.labels})
     gone = {str(parent.id) for parent in await flow_runs(id={"any_": ids}) if _is_dead(parent)} if ids else set()
@@ -45,7 +54,7 @@ async def close_abandoned() -> None:
             return run.labels.get(HELD_STATE) == str(run.state_id) and _is_dead(run)
         return run.labels.get(PARENT) in gone
 
-    await _crash([run for run in runs if is_abandoned(run)])
+    return [run for run in runs if is_abandoned(run)]
 
 
 async def close_earlier(tag: str, but: UUID) -> None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import islice
+from heapq import nsmallest
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -23,6 +23,7 @@ from pydantic_core import to_jsonable_python
 from switch_tasks.engine.cases import CaseRef
 
 from ..internals.client import call_hooks, has_hooks, heartbeat
+from ..opening import as_parameter
 from .abandoned import PARENT
 from .artifacts import artifact_key, retrying, shortened
 from .watch import SECONDS, Watch
@@ -102,7 +103,9 @@ class Outbox:
         """Returns when `last` is done and everything is sent."""
         with retrying(0):
             while self.waiting or not last.done():
-                page = list(islice((each for each in self.waiting if each.has_news), PAGE))
+                # Those that wrongly show as running come first, in case time runs out.
+                news = (each for each in self.waiting if each.has_news)
+                page = nsmallest(PAGE, news, key=lambda each: not (each.run and each.ending))
                 try:
                     await self._send_page(page, watch)
                 except Exception:
@@ -129,7 +132,7 @@ class Outbox:
                 flow_id=self._flow_id,
                 flow_version=self._flow.version,
                 name=each.case.id,
-                parameters=to_jsonable_python({"case": each.case, **self._parameters}),
+                parameters=to_jsonable_python({"case": as_parameter(each.case), **self._parameters}),
                 tags=watch.tags,
                 labels={PARENT: str(watch.flow_run_id)},
                 idempotency_key=each.key,

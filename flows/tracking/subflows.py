@@ -42,6 +42,10 @@ class Subflows:
         self._room_for_failures = MORE_FAILURES
         self._left_out = 0
 
+    @property
+    def unrecorded(self) -> int:
+        return len(self._outbox.waiting)
+
     async def play(self, case: CaseRef) -> None:
         run = self._open.get(case.id) or await self._begin(case)
         try:

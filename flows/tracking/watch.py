@@ -69,6 +69,8 @@ class Watch:
         finally:
             polling.cancel()
             self._gate.on_wait = report_too
+        if not self.down.is_set():  # The flow may go on for long, and silence no longer means death.
+            await if_possible(get_client().update_flow_run_labels(self.flow_run_id, {HELD_STATE: ""}))
 
     async def until_down(self, work: asyncio.Future[Any]) -> None:
         """Wait for work, but not for a server that has gone."""
@@ -119,7 +121,7 @@ class Watch:
 
     async def _show_life(self, own: FlowRun) -> None:
         is_fresh = own.labels.get(HELD_STATE) == str(own.state_id) and time.time() - self._renewed < RENEW_SECONDS
-        if is_fresh or own.state_type != StateType.RUNNING:
+        if is_fresh or own.state_type not in (StateType.RUNNING, StateType.PAUSED, StateType.CANCELLING):
             return
         if holder := await self._player.run.folder.call(self._lease.holder):
             await get_client().update_flow_run_labels(own.id, signs_of_life(own, holder))

@@ -18,6 +18,7 @@ from switch_tasks import Batch
 from switch_tasks.engine.cases import CaseRef
 from switch_tasks.runs import leases
 
+from ..opening import as_parameter
 from ..settings import Settings
 from ..shard import HALTED, SPENT, UNFIT, reason_for_halt, shard_flow
 from ..tracking.abandoned import PARENT, close_below
@@ -89,6 +90,7 @@ def _share(settings: Settings, count: int, spent: float, max_steps: int | None, 
 
 
 async def _submit(deployment: UUID, watch: Watch, cases: list[CaseRef], shared: dict[str, Any], number: int) -> _Shard:
+    cases = [as_parameter(case) for case in cases]
     name = f"shard {number}: {len(cases)} cases"
     run = await get_client().create_flow_run_from_deployment(
         deployment,

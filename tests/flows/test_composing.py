@@ -2,7 +2,11 @@
 
 import asyncio
 import gc
+import json
 import logging
+import re
+import runpy
+from pathlib import Path
 
 import pytest
 from prefect import flow, tags
@@ -117,3 +121,14 @@ async def test_a_wait_that_the_service_asks_for_is_logged(tmp_path, prefect):
     model = f"{tmp_path}/busy.py:Busy"
     state = await batch_flow(make_walk(tmp_path / "a"), tmp_path / "run", model, SETTINGS, return_state=True)
     until(lambda: any("a wait of 3 seconds" in line for line in prefect.logs(str(state.state_details.flow_run_id))), 30)
+
+
+def test_the_documented_pipeline_generates_answers_and_grades_them(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "flows.md").read_text()
+    (tmp_path / "pipeline.py").write_text(re.search(r"^# pipeline.py.*?(?=^```)", page, re.M | re.S)[0])
+    row = {"id": "hours", "task": "When do you open?", "rubric": ["Gives the opening hours"]}
+    (tmp_path / "tasks.jsonl").write_text(json.dumps(row))
+    night = runpy.run_path(str(tmp_path / "pipeline.py"))["evaluate"](tmp_path, MODEL)
+    (case,) = night.cases()
+    assert case.result().ended == "done"
+    assert "We open at nine." in str(case.row())

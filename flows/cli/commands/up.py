@@ -26,6 +26,7 @@ def command(port: int, worker: bool) -> None:
     from ...server.app import Server
     from ..tending import tended
 
-    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))  # So that the worker ends too.
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # A closed terminal ends the worker too, but not under nohup.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     with suppress(KeyboardInterrupt):
         Server(tended(ui, POOL if worker else None), private=False).run([listener])
