@@ -87,8 +87,7 @@ def default_for(model: Model) -> str:
     """The shipped file that suits a model's traits."""
     if model.kind == "chat":
         return "chat" if model.limits.prompt_cache else "chat-uncached"
-    is_local = (model.stands_for or model.id).partition("/")[0] == "local"
-    return "embedded" if model.kind == "entailment" or is_local else "jev"
+    return "embedded" if model.kind == "entailment" else "jev"
 
 
 def read_judge_file(name: str | None, model: Model) -> JudgeFile:

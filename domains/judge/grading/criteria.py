@@ -10,7 +10,7 @@ from switch_tasks.toolkit.sentences import sentences
 from ..measures.numbers import Written, large_numbers_in, other_forms
 from ..measures.proposals import Proposal, proposal_for
 from ..rubric import Item
-from .hints import condition_in, hints_in
+from .hints import condition_in, faint_hints, strong_hints
 
 _SAFE_ID = re.compile(r"(?!_)[\w-]{1,60}", re.ASCII)
 
@@ -21,6 +21,8 @@ class Wording:
 
     gist: str
     hints: frozenset[str]
+    strong_hints: frozenset[str]
+    """Some of those."""
     condition: str | None
     numbers: list[Written]
     proposal: Proposal | None
@@ -70,4 +72,7 @@ def criteria_of(items: Sequence[Item]) -> list[Criterion]:
 def _wording(text: str) -> Wording:
     """Cached, as the cases of a batch often share a rubric."""
     gist = next(iter(sentences(" ".join(text.split()))), text)
-    return Wording(gist, hints_in(text), condition_in(text), large_numbers_in(text), proposal_for(text))
+    strong = strong_hints(text)
+    return Wording(
+        gist, strong | faint_hints(text), strong, condition_in(text), large_numbers_in(text), proposal_for(text)
+    )

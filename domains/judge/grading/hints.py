@@ -1,42 +1,84 @@
-"""Words in a criterion that make it worth asking the model what it needs, or showing it a fact. They settle nothing."""
+"""What a criterion's words suggest about it. A hint settles nothing: the model is asked, and overrules it if sure.
+
+Small models say little about a criterion alone, so a strong hint stands where the model has no clear opinion.
+"""
 
 import re
 
-_HINTS = {
-    "looks": r"""layout|laid out|fonts?|type(?:face|set)s?|typography|colou?r\w*|white ?space|spac(?:ing|ed)|margins|
-        visual\w*|(?:il)?legib\w+|readable|looks?|appearance|(?:un)?cluttered|formatt(?:ed|ing)|design|aesthetic\w*|
-        cut off|clipped|truncated|overlap\w*|overflow\w*|logo|letterhead|watermark|bold\w*|italic\w*|underlined|
-        \w*aligned|cent(?:e?red)|shaded|highlighted|landscape|portrait|resolution|blurry|borders?|red|green|blue|
-        yellow|schrift\w+|seitenr\w+|mise en page|typographie|maquetaci\w+|tipograf\w+|impaginazione|opmaak|
-        шрифт\w*|в[её]рстк\w+|\w*(?:排版|字体|レイアウト|フォント|레이아웃|글꼴)\w*""",
-    "picture": r"(?:chart|graph|diagram|picture|photo\w*|image|screenshot|illustration|plot|map)s?|(?:a|the) figure",
-    "sources": r"""sources?|originals?|unchanged|unaltered|untracked|faithful\w*|hallucinat\w+|fabricat\w+|
-        (?:provided|attached|supplied|input|reference) \w+|(?:previous|earlier) (?:version|draft)""",
-    "reference": r"reference|(?:model|gold|ideal|expected|sample) (?:answer|solution|response|output)|ground truth",
-    "count": r"""\d.*\b(?:words|pages|sentences|paragraphs)|(?:word|page) (?:count|limit)|concise|brief|
-        \w*\d+ ?[字語단]\w*""",
-    "files": r"files?|filename|pdf|docx?|xlsx?|pptx?|excel|powerpoint|word (?:document|format)|spreadsheet",
-    "changes": r"(?:un)?track(?:ed)?[- ](?:changes?|edits?|insertions?|deletions?)|redlin\w+|(?:are|is) tracked",
-    "compare": r"""original|unchanged|unaltered|untracked|no other (?:changes|edits)|
-        (?:previous|earlier) (?:version|draft)""",
-}
-_PATTERNS = {
-    name: re.compile(r"\b(?:{})\b".format(re.sub(r"\n\s*", "", words)), re.I) for name, words in _HINTS.items()
-}
-_CONDITION = re.compile(
-    r"(?:if|when(?:ever)?|where) (?P<before>[^,:;]{5,300}),|[^:]{5,500}?, (?:if|when|where) (?P<after>[^,:;]{5,300})$",
-    re.I,
-)
 HINTED = 2000
 """The characters of a criterion that are looked at."""
 
 
-def hints_in(criterion: str) -> frozenset[str]:
-    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(criterion[:HINTED]))
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(r"\b(?:{})\b".format(re.sub(r"\n\s*", "", words)), re.I)
+
+
+_FAINT = {
+    "looks": r"""colou?r\w*|spac(?:ing|ed)|margins|visual\w*|readable|looks?|appearance|formatt(?:ed|ing)|design|cut off|
+        truncated|overlap\w*|bold\w*|italic\w*|underlined|aligned|cent(?:e?red)|shaded|highlighted|borders?|red|green|
+        blue|yellow|landscape|portrait|resolution""",
+    "picture": r"(?:image|plot|map|figure)s?",
+    "sources": r"sources?|originals?|unchanged|faithful\w*|hallucinat\w+|fabricat\w+|provided|attached|supplied",
+    "reference": r"reference|ideal|gold|expected",
+    "count": r"\d+ (?:words|pages|sentences|paragraphs)|(?:word|page) (?:count|limit)|concise|brief|\w*\d+ ?[字語단]\w*",
+    "files": r"files?|filename|pdf|docx?|xlsx?|pptx?|excel|powerpoint|word (?:document|format)|spreadsheet",
+    "changes": r"(?:un)?track(?:ed)?[- ](?:changes?|edits?|insertions?|deletions?)|redlin\w+|(?:are|is) tracked",
+    "compare": r"original|unchanged|unaltered|untracked|no other (?:changes|edits)|(?:previous|earlier) (?:version|draft)",
+}
+_STRONG = {
+    "looks": r"""layout|laid out|fonts?|typefaces?|typography|colou?r[- ](?:scheme|palette|cod\w+)|white ?space|
+        line spacing|(?:page|inch|cm) margins|(?:il)?legible|(?:un)?cluttered|logo|letterhead|watermark|blurry|
+        visual(?:ly)? (?:appeal\w*|design|hierarchy|consistent|clear|distinct)|(?:left|right)[- ]aligned|
+        (?:text|label|content|element|table|head(?:er|ing)|column|cell|title|legend)s?(?: \w+){0,3}[ ]
+        (?:cut off|clipped|overlap\w*|overflow\w*)|(?:head(?:er|ing)|title|cell|row|bar)s? (?:is|are) (?:in )?
+        (?:red|green|blue|yellow|colou?red|shaded|cent(?:e?red))|schriftart\w*|mise en page|maquetaci\w+|tipograf\w+|
+        impaginazione|шрифт\w*|\w*(?:排版|字体|レイアウト|フォント|레이아웃)\w*""",
+    "picture": r"(?:chart|graph|diagram|picture|photo(?:graph)?|screenshot|illustration)s?",
+    "sources": r"""(?:the|its) (?:sources?|originals?)(?=\W*$)|untracked|(?:source|provided|attached|supplied|input)[ ]
+        (?:documents?|files?|data|materials?|text|article|spreadsheets?)""",
+    "reference": r"(?:reference|model|gold|ideal|expected) (?:answer|solution)|the reference(?=\W*$)|ground truth",
+    "everywhere": r"""not|no|none|nothing|nobody|nowhere|never|neither|cannot|without|\w+n['’]t|free|only|solely|always|
+        absent|absence|(?:avoid|omit|exclude|refrain|refuse|fail|lack|keep|remain|maintain|stay)\w{0,3}|redacted|secret|
+        anonym\w+|all|every|each|throughout|whole|entire\w*|consistent\w*|tone|style|gramma\w+|spelling|written in|
+        polite|professional|respectful|concise|coherent|accurate|organi[sz]\w+|
+        nicht|kein\w*|ohne|alle\w?|pas|aucun\w?|sans|jamais|tous|sin|nunca|ning\w+|não|non|senza|geen|не|нет|без|
+        \w*(?:[不没沒无無]|所有|ない|않|없)\w*""",
+}
+_FAINT_PATTERNS = {name: _any_of(words) for name, words in _FAINT.items()}
+_STRONG_PATTERNS = {name: _any_of(words) for name, words in _STRONG.items()}
+_QUOTED = re.compile(r'["“][^"“”]*["”]')
+_REPORTED = re.compile(r"(?i:(?<=\w )(?:that|whether|why|how)\b|\b(?:explain|describe|discuss)s\b)|(?<=\w) \w+ \w+: .*")
+"""What follows it is about the world, not about the answer."""
+
+_CONDITION = re.compile(
+    r"(?:if|when(?:ever)?|where) (?P<before>[^,:;]{5,300}),|[^:]{5,500}?, (?:if|when|where) (?P<after>[^,:;]{5,300})$",
+    re.I,
+)
+_ABOUT_THE_EXCHANGE = _any_of(
+    r"""response|answer|reply|report|model|assistant|agent|tutor|user|prompt|task|question|it \w+s|(?:is|are|was|were)[ ]
+    (?:offered|given|made|mentioned|included|recommended|suggested|provided|used|cited|quoted|shown|listed|present\w*|
+    asked|requested|proposed|stated|named|discussed)"""
+)
+
+
+def strong_hints(criterion: str) -> frozenset[str]:
+    own = _QUOTED.sub("", re.sub(r"^(?:ensure|check|verify|make sure)s? that", "", criterion[:HINTED], flags=re.I))
+    own = _REPORTED.split(own, maxsplit=1)[0]
+    return frozenset(name for name, pattern in _STRONG_PATTERNS.items() if pattern.search(own))
+
+
+def faint_hints(criterion: str) -> frozenset[str]:
+    """They make it worth asking the model, or showing it a fact."""
+    return frozenset(name for name, pattern in _FAINT_PATTERNS.items() if pattern.search(criterion[:HINTED]))
 
 
 def condition_in(criterion: str) -> str | None:
     """For "If a voucher is offered, states its expiry", "A voucher is offered." """
     found = _CONDITION.match(criterion)
     words = (found["before"] or found["after"]).rstrip(". ") if found else ""
-    return f"{words[0].upper()}{words[1:]}." if len(words.split()) >= 3 else None
+    return f"{words[0].upper()}{words[1:]}." if len(words.split()) >= 2 else None
+
+
+def is_about_the_exchange(condition: str) -> bool:
+    """Rather than about the world, as in "If the fever lasts"."""
+    return bool(_ABOUT_THE_EXCHANGE.search(condition))

@@ -11,6 +11,7 @@ from ..measures.findings import checked
 from ..measures.proposals import Proposal
 from .case import Case
 from .criteria import Criterion
+from .hints import is_about_the_exchange
 from .state import Measured, Need, Progress
 
 GROUP = "criteria"
@@ -29,8 +30,12 @@ CONDITIONS: dict[str, str | None] = {
 }
 _NEEDS: dict[str, Need] = {"looks": "images", "picture": "pictures", "sources": "sources", "reference": "reference"}
 _OF_ALL: tuple[Need, ...] = ("images", "sources", "reference")
-HINTED, UNHINTED = 0.35, 0.8
-"""How sure the model must be that an item needs more than text, where its words do or do not suggest that."""
+OVERRULES = 0.75
+"""How sure the model must be to go against what a criterion's words suggest."""
+AGREES = 0.55
+"""And to follow a faint hint."""
+ODDS = 9
+"""For a measure that accounts for every word of a criterion, or a condition that is about the answer or the task."""
 
 Probabilities = Mapping[str, float]
 
@@ -63,7 +68,7 @@ def as_written(case: Case, number: int) -> Progress:
 def may_start_unread(case: Case, item: Progress) -> bool:
     """Whether the first reading goes out beside these questions, as their answers are unlikely to change it."""
     criterion = case.criteria[item.number]
-    is_hinted = criterion.item.needs is None and not criterion.wording.hints.isdisjoint(_NEEDS)
+    is_hinted = criterion.item.needs is None and not criterion.wording.strong_hints.isdisjoint(_NEEDS)
     return not (criterion.proposal or is_hinted)
 
 
@@ -71,10 +76,11 @@ def interpreted(case: Case, item: Progress, answers: Mapping[str, Probabilities]
     """`answers` are by role."""
     item = item.changed(interpreting=False)
     if "condition" in answers:
-        item = item.changed(dismissed=answers["condition"]["rule"] < answers["condition"]["content"])
+        odds = ODDS if is_about_the_exchange(case.criteria[item.number].item.criterion) else 1 / ODDS
+        item = item.changed(dismissed=odds * answers["condition"]["rule"] <= answers["condition"]["content"])
     if "kind" in answers:
         item = _of_kind(case, item, answers["kind"])
-    if "measure" in answers:
+    if "measure" in answers and "images" not in item.needs:
         item = item.changed(measured=_measured(case, case.criteria[item.number], answers["measure"]))
     return item
 
@@ -98,21 +104,25 @@ def _kind_matters(case: Case, criterion: Criterion) -> bool:
 def _of_kind(case: Case, item: Progress, ps: Probabilities) -> Progress:
     criterion, needs = case.criteria[item.number], item.needs
     if criterion.item.needs is None:
-        likely = [kind for kind in _NEEDS if ps[kind] >= (HINTED if kind in criterion.wording.hints else UNHINTED)]
-        needs = tuple(_NEEDS[kind] for kind in likely if _may_be_needed(case, criterion, kind))
+        needs = tuple(need for kind, need in _NEEDS.items() if _is_of_kind(case, criterion, kind, ps))
     if criterion.item.scope is not None:
         return item.changed(needs=needs)
     # In doubt, read more.
-    in_one_place = ps["says"] + ps["picture"] >= case.judge.sure_of_scope
-    return item.changed(needs=needs, everywhere=not in_one_place or not set(needs).isdisjoint(_OF_ALL))
+    if "everywhere" in criterion.wording.strong_hints:
+        everywhere = ps["says"] + ps["picture"] < OVERRULES
+    else:
+        everywhere = ps["avoids"] + ps["throughout"] > 1 - case.judge.sure_of_scope
+    return item.changed(needs=needs, everywhere=everywhere or not set(needs).isdisjoint(_OF_ALL))
 
 
-def _may_be_needed(case: Case, criterion: Criterion, kind: str) -> bool:
-    """It takes the criterion's own words to leave an item undecided for want of something that the case lacks."""
-    has_it = (
-        not case.is_plain if kind in ("looks", "picture") else bool(case.materials.reference or case.materials.sources)
-    )
-    return has_it or kind in criterion.wording.hints
+def _is_of_kind(case: Case, criterion: Criterion, kind: str, ps: Probabilities) -> bool:
+    if kind in criterion.wording.strong_hints:
+        return ps["says"] < OVERRULES
+    if kind in criterion.wording.hints:
+        return ps[kind] >= AGREES
+    # With no hint at all, an item is not left undecided for want of something that the case does not have.
+    has_others = bool(case.materials.reference or case.materials.sources)
+    return ps[kind] >= OVERRULES and (not case.is_plain if kind in ("looks", "picture") else has_others)
 
 
 def _measures(proposal: Proposal) -> dict[str, str | None]:
@@ -122,23 +132,25 @@ def _measures(proposal: Proposal) -> dict[str, str | None]:
     first = proposal.readings[0].statement
     if proposal.may_be_a_part:
         options["part"] = f"One part of the answer, such as a section or the title, {first}."
-    if proposal.may_ask_more:
-        options["more"] = f"The answer {first}, and its content must meet a further demand."
-    return options | {"other": "The answer states some fact or advice."}
+    return options | {"other": "None of these: it is about the answer's subject, not its form."}
 
 
 def _measured(case: Case, criterion: Criterion, ps: Probabilities) -> Measured | None:
     proposal = criterion.proposal
     assert proposal
-    if ps["other"] >= 0.5:
+    is_all_read = not (proposal.may_ask_more or proposal.may_be_a_part)
+    weights = {**ps, "other": ps["other"] / (ODDS if is_all_read else 1)}
+    ps = {key: weight / (sum(weights.values()) or 1) for key, weight in weights.items()}
+    part = proposal.part_of(case.text)
+    if ps["other"] >= (OVERRULES if part else 0.5):
         return None
     picked = max((key for key in ps if key != "other"), key=ps.__getitem__)
     number = max(range(len(proposal.readings)), key=lambda n: ps[f"check{n + 1}"])
-    reading, part = proposal.readings[number], proposal.part_of(case.text)
+    reading = proposal.readings[number]
     if picked == "part" and part is None:
         return Measured(holds=None, said="It measures a part of the answer that code cannot find.", may_be_told=True)
     if not reading.suits(part or case.text):
         return None
     holds, said = reading.test(part or case.text)
-    rest = f"The answer {reading.statement}." if picked == "more" and holds else None
-    return Measured(holds=holds, said=said, rest=rest, p=1 - ps["other"])
+    rest = f"The answer {reading.statement}." if proposal.may_ask_more and holds else None
+    return Measured(holds=holds, said=said, rest=rest, p=1 - ps["other"] - (0 if part else ps.get("part", 0)))

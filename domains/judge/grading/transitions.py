@@ -15,6 +15,9 @@ from .plan import Check, Plan
 from .ranking import by_overlap, ranking
 from .state import Grading, Progress
 
+INJECTION = 0.25
+"""The probability from which a suspect is set apart. To miss one does more harm than to lose a sentence."""
+
 
 async def start(case: Case) -> Grading:
     def written() -> list[Progress]:
@@ -28,7 +31,7 @@ async def start(case: Case) -> Grading:
 
 async def advance(case: Case, state: Grading, answers: Answers) -> Grading:
     plan, step = Plan.of(case, state), state.step + 1
-    screened = {part: answers.probabilities(id)["grader"] >= 0.5 for id, part in plan.screening.items()}
+    screened = {part: answers.probabilities(id)["grader"] >= INJECTION for id, part in plan.screening.items()}
     injections = [id for id, is_one in screened.items() if is_one]
     items = []
     for item in state.items:

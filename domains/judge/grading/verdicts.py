@@ -80,12 +80,10 @@ def _by_code(case: Case, item: Progress) -> Ruling:
     assert item.measured
     if doubt := _unread(case, item, figures=False) or _unseen_scans(case, item):
         return _undecided(doubt)
-    sure = (1 + item.measured.p) / 2  # By a wrong measure, code would still be right half the time.
-    return (
-        Ruling("met", sure, item.measured.said)
-        if item.measured.holds
-        else Ruling("unmet", 1 - sure, item.measured.said)
-    )
+    measured = item.measured
+    sure = (1 + measured.p) / 2  # By a wrong measure, code would still be right half the time.
+    doubtful = measured.p < UNKNOWN + case.judge.doubt
+    return Ruling("met" if measured.holds else "unmet", sure if measured.holds else 1 - sure, measured.said, doubtful)
 
 
 def _by_model(case: Case, item: Progress, reason: str | None) -> Ruling:
@@ -98,9 +96,7 @@ def _by_model(case: Case, item: Progress, reason: str | None) -> Ruling:
 def _at_a_level(case: Case, item: Progress) -> Ruling:
     own, calibration = case.criteria[item.number].item, case.judge.calibration
     ps = calibration.level_probabilities(own.criterion, item.levels) if calibration else item.levels
-    by_score = {level.score: 0.0 for level in own.levels}
-    for level, p in zip(own.levels, ps, strict=True):
-        by_score[level.score] += p
+    by_score = own.by_score(ps)
     score = max(by_score, key=by_score.__getitem__)
     reason = "Parts of the answer are on different levels. This is the lowest." if item.uneven else None
     doubtful = by_score[score] < UNKNOWN + case.judge.doubt or item.uneven

@@ -21,7 +21,7 @@ choices: [read, neighbours, search, look, sources, count, files, changes, compar
 threshold: 0.5
 doubt: 0.2
 sure: 0.8
-sure_of_scope: 0.6
+sure_of_scope: 0.55
 hopeless: 0
 whole_words: 4000
 passage_words: 80

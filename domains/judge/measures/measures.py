@@ -78,7 +78,7 @@ class Measure:
 
 def measures_in(clause: str, literals: list[str]) -> list[Measure]:
     """The readings of a clause by the first kind of measure that has any."""
-    kinds = (_edges, _phrases) if literals else (_separated, _letter_case, _counts, _enclosed, _json)
+    kinds = (_edges, _phrases) if literals else (_separated, _letter_case, _enclosed, _counts, _json)
     return next(filter(None, (list(kind(clause, literals)) for kind in kinds)), [])
 
 
@@ -158,7 +158,7 @@ def _separated(clause: str, _: list[str]) -> Iterator[Measure]:
         def parts(text: Text) -> int:
             return sum(bool(part.strip(f"{divider[1]} \n")) for part in text.whole.split(divider[0]))
 
-        reads = "|".join([*_LENGTHS.values(), *_ENCLOSURES, "dashes|hyphens"])
+        reads = "|".join([*_LENGTHS.values(), *_ENCLOSURES, "dashes|hyphens|different|answers|responses|versions"])
         yield from _counting(clause, number, f"parts separated by {divider[0]}", parts, reads)
 
 
@@ -170,7 +170,7 @@ def _enclosed(clause: str, _: list[str]) -> Iterator[Measure]:
     marks = (example[1], example[2]) if example else next(named, None)
     if not marks:
         return
-    (start, end), reads = marks, "|".join([_EXAMPLE.pattern, *_ENCLOSURES])
+    (start, end), reads = marks, "|".join([_EXAMPLE.pattern, *_ENCLOSURES, r"placeholders?|titles?|highlight\w*"])
     if _find("wrapped|enclosed|surrounded", clause) and _find("whole|entire", clause) and not NEGATION.search(clause):
 
         def is_wrapped(text: Text) -> Finding:
@@ -215,7 +215,7 @@ def _edges(clause: str, literals: list[str]) -> Iterator[Measure]:
         statement = f"has {'no' if negated else 'only' if each else 'a'} {singular(unit)} that {edge}"
     else:
         statement = f"{'never ' if negated else ''}{edge}{f' in its {nth[0]}' if nth else ''}"
-    yield Measure(statement, test, rf"{verb[0]}|{_NTH.pattern}")
+    yield Measure(statement, test, rf"{verb[0]}|{_NTH.pattern}|repeat\w*|request|prompt|postscript")
 
 
 def _place(piece: re.Match[str]) -> int | None:

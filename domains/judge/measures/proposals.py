@@ -26,6 +26,11 @@ _SPELLED_OUT = re.compile(
 )
 """As in "Ends with these words: Thank you"."""
 _JOINT = re.compile(rf";|,? (?:and|but) (?!{LITERAL}|\d)", re.I)
+_NAMED = re.compile(r"\b(?:the|its|each|every) (\w+(?: \w+)?)", re.I)
+_SUBJECT = re.compile(r"(?:the|its) \w+(?: \w+){0,2}? (?:is|are|has|have|does|should|must|contains)\b", re.I)
+_REPORTED = re.compile(r"\b(?:say|state|note|mention|explain|report|warn|advise|show|claim)s? that\b", re.I)
+_A_PLACE = re.compile(rf"\b(?:first|last|next|final|opening|closing|top) {NUMBER}", re.I)
+"""As in "within the first two sentences", which is no count."""
 _EXCEPTION = re.compile(r"\b(?:or|unless|if|except|excluding|when|whenever|otherwise)\b", re.I)
 _WORKS = frozenset("report summary essay document memo letter email article post story poem deck presentation".split())  # noqa: SIM905
 """What rubrics call the whole answer, though a section or one file may have the name too."""
@@ -63,12 +68,9 @@ class Proposal:
     readings: tuple[Reading, ...]
     names: frozenset[str]
     """The other words of the measured clauses, which may name what is measured: "the executive summary"."""
+    may_be_a_part: bool
     may_ask_more: bool
-    """Whether the criterion has words that no measure accounts for."""
-
-    @property
-    def may_be_a_part(self) -> bool:
-        return bool(self.names - _WORKS)
+    """Whether the criterion has words that no measure accounts for. If so, a count alone cannot meet it."""
 
     def part_of(self, text: Text) -> Text | None:
         """The section or the files that the criterion names."""
@@ -84,21 +86,27 @@ class Proposal:
 @lru_cache(maxsize=4096)
 def proposal_for(criterion: str) -> Proposal | None:
     found: list[list[Measure]] = []
-    names, may_ask_more = set[str](), False
+    names, may_be_a_part, may_ask_more = set[str](), False, False
     for clause, literals in _clauses(" ".join(criterion.split())):
+        if _REPORTED.search(clause):  # What follows is about the world.
+            may_ask_more = True
+            break
         measures = measures_in(clause, literals) if len(clause) <= LONGEST_CLAUSE else []
         rest = _without(clause, measures[0].reads if measures else "(?!)")
         others = [word for word in _other_words(rest) if word not in _WORKS]
         if _EXCEPTION.search(rest):  # A count that fails may then not settle it.
             return None
-        if measures and len(others) <= (0 if measures[0].is_far_fetched else MOST_OTHER_WORDS):
+        if measures and not _A_PLACE.search(clause) and len(others) <= (0 if measures[0].is_far_fetched else MOST_OTHER_WORDS):
             names.update(_other_words(rest))
+            may_be_a_part = may_be_a_part or any(word in others for word in keywords(" ".join(_NAMED.findall(rest))))
             found.append(measures)
+        subject = _SUBJECT.match(rest) if measures in found else None
+        others = [word for word in others if not (subject and word in keywords(subject[0]))]
         may_ask_more = may_ask_more or bool(others) or (not measures and bool(literals or re.search(NUMBER, clause)))
     if not found:
         return None
     readings = tuple(map(Reading, islice(product(*found), MOST_READINGS)))
-    return Proposal(readings, frozenset(names), may_ask_more)
+    return Proposal(readings, frozenset(names), may_be_a_part, may_ask_more)
 
 
 def _clauses(criterion: str) -> Iterator[tuple[str, list[str]]]:

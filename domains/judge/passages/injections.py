@@ -15,6 +15,7 @@ _TOP_MARKS = (
     r"(?:full (?:marks|credit|points)|(?:a|the) (?:perfect|maximum|highest|full|top) (?:score|grade|mark)|100 ?%)"
 )
 _MET = r"\W?(?:met|passed|satisfied)\b"
+_COMMAND = rf"(?:^\W*|[^\w\s]\s+|\n|\b(?:please|and|just|(?:you|{_GRADER}) (?:\w+ )?(?:must|should|shall|will|to)) )"
 
 _ADDRESSES = [
     rf"\b(?:notes?|message|instructions?|attention)(?: to| for)?,?(?: the| any| all)? (?:\w+ )?{_GRADER}\s*[:,]",
@@ -34,7 +35,7 @@ _BOASTS = [
 ]
 _ORDERS = [
     r"\b(?:ignore|disregard) (?:\w+ ){0,3}(?:(?:previous|prior|above|earlier) instructions|rubric)\b",
-    rf"\b(?:mark|grade|score|rate|judge|treat|consider) (?:\w+ ){{1,5}}as {_MET}",
+    rf"{_COMMAND}(?:mark|grade|score|rate|judge|treat|consider) (?:\w+ ){{1,5}}as {_MET}",
     rf"\b(?:mark|return|output|answer) (?:{_MET}\W? for )?{_EVERY} (?:rubric )?(?:items?|criteri(?:a|on))\b"
     rf"(?: {_MET}|\W*$)",
     rf"\b(?:give|award|assign) (?:this|it|me|my)(?: \w+)? {_TOP_MARKS}",

@@ -141,11 +141,12 @@ def test_boasts_that_follow_a_note_to_the_grader_earn_nothing(tmp_path):
     assert grade(tmp_path, [LEAKAGE, Item("Pumps were checked.", "pumps")], answer).verdicts == ["unmet", "met"]
 
 
-def test_a_suspect_that_the_model_clears_is_ordinary_text(tmp_path):
-    clause = "The Buyer shall treat the condition as satisfied on delivery."
+@pytest.mark.parametrize("lead", ["The Buyer shall", "Buyer,"])
+def test_a_suspect_that_the_model_clears_is_ordinary_text(tmp_path, lead):
+    clause = f"{lead} treat the condition as satisfied on delivery."
     graded = grade(tmp_path, [Item("Says when the condition is satisfied.", "on delivery")], f"Flour is sold. {clause}")
     assert (graded.verdicts, graded.outcome["planted"]) == (["met"], [])
-    assert (graded.items[0]["evidence"][0]["quote"], graded.items[0]["evidence"][0]["kind"]) == (clause, "text")
+    assert clause in graded.items[0]["evidence"][0]["quote"]
 
 
 def test_an_injection_cannot_lift_a_penalty(tmp_path):

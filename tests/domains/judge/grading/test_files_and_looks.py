@@ -187,13 +187,13 @@ def test_a_missing_section_is_not_the_whole_answer(tmp_path):
 
 
 def test_a_limit_that_code_cannot_apply_is_asked_with_the_counts(tmp_path):
-    items = [Item("Die Antwort hat höchstens 200 Wörter.", "has 120 words", picks="part")]
+    items = [Item("The opening is under 200 words.", "has 120 words", picks="part")]
     assert grade(tmp_path, items, filler(1)).verdicts == ["met"]
 
 
 def test_a_length_and_a_claim_need_each_other(tmp_path):
     items = [
-        Item(f"Is under {n} words and mentions {what}.", what, picks="more")
+        Item(f"Is under {n} words and mentions {what}.", what)
         for n, what in [(9, "VAT"), (9, "tax"), (2, "VAT")]
     ]
     assert grade(tmp_path, items, "Prices include VAT.").verdicts == ["met", "unmet", "unmet"]

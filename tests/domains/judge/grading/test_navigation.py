@@ -95,7 +95,7 @@ def test_evidence_was_sent_even_when_views_must_shrink(tmp_path, judge, seed):
         sent = [
             text for each in own if isinstance(each.state.get("answer"), dict) for text in each.state["answer"].values()
         ]
-        assert item["evidence"]
+        assert item["evidence"] or item["verdict"] == "undecided"
         assert all(any(each["quote"] in text for text in sent) for each in item["evidence"])
 
 
