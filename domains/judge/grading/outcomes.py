@@ -138,14 +138,14 @@ def _pages(case: Case, ids: Iterable[str]) -> dict[str, list[int]]:
 
 
 def _spans(case: Case, ids: Iterable[str]) -> dict[str, list[list[int]]]:
-    """What was read of the files that have no pages."""
+    """What was read of the files that have no pages: each stretch's start and end and, in a transcript, its turn."""
     parts = (case.parts[id] for id in ids)
-    worded = (part for part in parts if part.kind in ("text", *_FOLDERS) and not part.page and part.turn is None)
+    worded = (part for part in parts if part.kind in ("text", *_FOLDERS) and not part.page)
     spans: dict[str, list[list[int]]] = {}
-    for part in sorted(worded, key=lambda part: (_name(part), part.start)):
-        own = spans.setdefault(_name(part), [])
-        if own and part.start <= own[-1][1]:
+    for part in sorted(worded, key=lambda part: (_name(part), part.turn or 0, part.start)):
+        own, turn = spans.setdefault(_name(part), []), [] if part.turn is None else [part.turn]
+        if own and part.start <= own[-1][1] and own[-1][2:] == turn:
             own[-1][1] = max(own[-1][1], part.end)
         else:
-            own.append([part.start, part.end])
+            own.append([part.start, part.end, *turn])
     return spans

@@ -85,7 +85,10 @@ async def _begun(case: Case, item: Progress) -> Progress:
 
 async def _after(case: Case, item: Progress, checks: list[Check], answers: Answers, step: int) -> Progress:
     """An item's checks in one step all have the same purpose."""
-    if not checks:
+    # A shared view that had to shrink may hold nothing of a check, which is then asked again.
+    missed = [check for check in checks if check.showing.parts and not _sent(check, answers)]
+    checks = [check for check in checks if check not in missed]
+    if not checks or (missed and missed[0].purpose == "seek"):
         return item
     if checks[0].purpose == "seek":
         return await _after_seeking(case, item, checks, answers, step)

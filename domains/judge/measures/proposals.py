@@ -96,7 +96,11 @@ def proposal_for(criterion: str) -> Proposal | None:
         others = [word for word in _other_words(rest) if word not in _WORKS]
         if _EXCEPTION.search(rest):  # A count that fails may then not settle it.
             return None
-        if measures and not _A_PLACE.search(clause) and len(others) <= (0 if measures[0].is_far_fetched else MOST_OTHER_WORDS):
+        if (
+            measures
+            and not _A_PLACE.search(clause)
+            and len(others) <= (0 if measures[0].is_far_fetched else MOST_OTHER_WORDS)
+        ):
             names.update(_other_words(rest))
             may_be_a_part = may_be_a_part or any(word in others for word in keywords(" ".join(_NAMED.findall(rest))))
             found.append(measures)

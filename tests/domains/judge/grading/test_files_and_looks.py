@@ -192,10 +192,7 @@ def test_a_limit_that_code_cannot_apply_is_asked_with_the_counts(tmp_path):
 
 
 def test_a_length_and_a_claim_need_each_other(tmp_path):
-    items = [
-        Item(f"Is under {n} words and mentions {what}.", what)
-        for n, what in [(9, "VAT"), (9, "tax"), (2, "VAT")]
-    ]
+    items = [Item(f"Is under {n} words and mentions {what}.", what) for n, what in [(9, "VAT"), (9, "tax"), (2, "VAT")]]
     assert grade(tmp_path, items, "Prices include VAT.").verdicts == ["met", "unmet", "unmet"]
 
 
