@@ -121,7 +121,7 @@ async def _orchestrate(job: Job) -> State[Any]:
 
 def _announce(batch: Batch) -> None:
     logger, todo = get_run_logger(), counted(len(batch.pending), f"{batch.domain.name} case")
-    logger.info("Running %s of %d into %s. If it stops: %s", todo, len(batch.cases), batch.run.location, _go_on())
+    logger.info("Running %s of %d into %s.", todo, len(batch.cases), batch.run.location)
     for notice in batch.notices[:MOST_NOTICES]:
         logger.warning("%s", notice)
 

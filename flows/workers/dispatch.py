@@ -155,8 +155,8 @@ async def _ending(shard: _Shard, batch: Batch, watch: Watch) -> State[Any] | Non
     holder = await batch.run.folder.call(batch.run.worker_lease(str(shard.id)).holder)
     if batch.gate.stop_reason and not batch.gate.out_of_money:
         ending: State[Any] = (Cancelling if holder else Cancelled)(message="The batch stopped.")
-        if state:
-            await if_possible(client.set_flow_run_state(shard.id, ending, force=True))
+        if state:  # Not by force: it may have ended by itself meanwhile.
+            await if_possible(client.set_flow_run_state(shard.id, ending))
         return ending
     if holder or (state and state.is_scheduled()):
         shard.seen, shard.started = time.time(), bool(holder)

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from processes import KEY, PREFECT, PROGRAM, call, everything_in, prefect_up, query, until, walk_command
+from processes import KEY, PREFECT, PROGRAM, call, everything_in, killing, prefect_up, query, start, until, walk_command
 from walking import WALK, make_walks
 
 from switch_tasks import Run
@@ -201,6 +201,23 @@ def test_a_worker_without_the_key_stops_the_batch_and_says_so(tmp_path, prefect,
     assert "TYPESAFE_API_KEY" in output
 
 
+@pytest.mark.slow
+def test_pause_and_cancel_reach_a_batchs_shards(tmp_path, deployed, jev):
+    jev.latency, cases = 0.2, make_walks(tmp_path / "cases", 2, steps=2000)
+    command = walk_command(cases, tmp_path / "steered", "--work-pool", "switch-tasks", "--workers", 1)
+    with killing(start(command, jev.environment | deployed.env)) as process:
+        until(lambda: jev.answered)
+        (batch,) = deployed.named("steered")
+        (shard,) = deployed.below(batch["id"])
+        deployed.set_state(batch["id"], "PAUSED", "Paused")
+        until(lambda: any(line.startswith("Paused") for line in deployed.logs(shard["id"])))
+        deployed.set_state(batch["id"], "CANCELLING", "Cancelling")
+        process.communicate(timeout=100)
+    assert [deployed.ending(run["id"])["type"] for run in (batch, shard)] == ["CANCELLED"] * 2
+    assert [case["state_name"] for case in deployed.below(shard["id"])] == ["Cancelled"] * 2
+
+
+@pytest.mark.slow
 def test_a_batch_that_holds_the_only_place_on_its_pool_runs_its_shards_itself(tmp_path, prefect, jev):
     options = ["--runs", tmp_path / "lone", "--domain", WALK, "--model", MODEL, "--cron", "0 3 1 1 *"]
     pools = ["--pool", "narrow", "--work-pool", "narrow"]
