@@ -38,7 +38,8 @@ def rows() -> Iterator[Row]:
     readers: dict[str, Callable[[Path], Table]] = {
         "Ours": lambda path: [list(block.cells) for block in read_document(path).blocks],
         "`find_tables()`": _found,
-        '`find_tables(strategy="text")`': partial(_found, strategy="text"),
+        "The same, by rules alone": partial(_found, use_layout=False),
+        "The same, by text alone": partial(_found, use_layout=False, strategy="text"),
         "pymupdf4llm": _markdown,
     }
     for name, read in readers.items():
@@ -85,7 +86,7 @@ def _draw(path: Path, table: Table, rules: str, order: str, chance: random.Rando
     document.save(path)
 
 
-def _found(path: Path, **options: str) -> Table:
+def _found(path: Path, **options: object) -> Table:
     return [row for table in pymupdf.open(path)[0].find_tables(**options).tables for row in table.extract()]
 
 

@@ -22,6 +22,7 @@ _RELEVANT = {
     *("display", "visibility", "content-visibility", "opacity", "animation", "font-size", "font-family", "color"),
     *("background", "background-image", "text-decoration", "vertical-align", "position", "left", "top", "text-indent"),
     *("height", "width", "overflow", "clip", "clip-path", "transform", "text-shadow", "-webkit-text-stroke"),
+    "transition",
 }
 _LENGTH = re.compile(r"(-?[\d.]+)(px|pt|r?em|%|v[wh])?")
 _PIXELS = {None: 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "%": 0.16, "vw": 12.8, "vh": 8}
@@ -78,7 +79,7 @@ def is_removed(style: Style) -> bool:
     return (
         style.get("display") == "none"
         or style.get("content-visibility") == "hidden"
-        or (is_faded and "animation" not in style)
+        or (is_faded and not style.keys() & {"animation", "transition"})  # then it fades in
         or (is_flat and style.get("overflow") in ("hidden", "clip"))
         or any(_is_between(style.get(offset, ""), float("-inf"), -_FAR + 1) for offset in offsets)
         or re.fullmatch(r"rect\(([01](px)?[ ,]*){4}\)", style.get("clip", "")) is not None

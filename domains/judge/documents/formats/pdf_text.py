@@ -1,5 +1,6 @@
 """The lines that a PDF's page shows, and its rules. Few lines have anything drawn on them; those get a closer look."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from ..symbols import private_in_font
 
 Piece = dict[str, Any]  # a line, a span or a letter, as PyMuPDF gives it
 
+_TYPED_CELL = re.compile(r"\S+(?: \S+)*")
 _TEXT, _DRAWING = 0, 3
 _THICKEST_RULE = 3.5  # points
 _LEVEL = 0.99  # the cosine of a line's slope
@@ -92,12 +94,13 @@ class PageText:
             spans = line["spans"]
             if index in marks or any(map(self._is_faint, spans)):
                 parts = self._by_letter(self._lettered[index].line, marks.get(index, _Marks()))
+            elif len(spans) == 1 and spans[0]["flags"] & pymupdf.TEXT_FONT_MONOSPACED and line["dir"][0] > _LEVEL:
+                parts = _typed_cells(line["bbox"], spans[0]["text"])
             elif len(spans) == 1:
                 parts = [(line["bbox"], _shown(spans[0], spans[0]["text"]))]
             else:
-                parts = [
-                    (line["bbox"], joined(Span(_shown(span, span["text"]), level) for span, level in _levels(line)))
-                ]
+                text = joined(Span(_shown(span, span["text"]), level) for span, level in _levels(line))
+                parts = [(line["bbox"], text)]
             bold = spans[0]["flags"] & spans[-1]["flags"] & pymupdf.TEXT_FONT_BOLD > 0
             for box, text in parts:
                 text = text.strip()
@@ -237,6 +240,16 @@ def _stored_lines(blocks: list[Piece]) -> list[_Stored]:
                 own = own[1:]
         lines += [_Stored(line, paragraph, order) for line in own]
     return lines
+
+
+def _typed_cells(box: Box, text: str) -> list[tuple[Box, str]]:
+    """In a typewriter's font, a table's columns are made with spaces."""
+    if "   " not in text.strip():
+        return [(box, text)]
+    left, top, right, bottom = box
+    width = (right - left) / len(text)
+    cells = _TYPED_CELL.finditer(text)
+    return [((left + width * cell.start(), top, left + width * cell.end(), bottom), cell[0]) for cell in cells]
 
 
 def _middle(piece: Piece) -> float:

@@ -146,6 +146,7 @@ def test_white_text_on_a_colour_is_read(read):
         ("div {visibility: hidden} .a {visibility: visible}", True),
         ("@media print {.a {display: none}} @media (max-width: 600px) {.a {display: none}}", True),
         (".a::before, .a:hover {display: none} ??? {display: none}", True),
+        (".a {opacity: 0; transition: opacity 1s}", True),
         (".a {opacity: 0; animation: appear 1s forwards}", True),
     ],
 )

@@ -73,9 +73,25 @@ def test_a_table_keeps_its_columns_and_each_row_knows_the_header(read, order, is
     ]
 
 
+def test_a_table_that_is_typed_with_spaces(read):
+    document = pymupdf.open()
+    typed = ["".join(cell.ljust(14) for cell in row) for row in LEDGER]
+    document.new_page().insert_text((72, 100), typed, fontname="Courier", fontsize=9)
+    assert [block.cells for block in read("a.pdf", document.tobytes()).blocks][1:3] == LEDGER[1:3]
+
+
 def test_a_table_goes_on_under_its_header_on_the_next_page(read):
     last = read("a.pdf", pdf(ledger(LEDGER, top=600), ledger([LEDGER[2], LEDGER[2]]))).blocks[-1]
     assert (last.page, last.cells, last.header) == (2, LEDGER[2], "| Item | Paid out | Paid in | Balance")
+
+
+def test_a_ruled_table_that_is_turned_on_its_page(read):
+    upright = pymupdf.open(stream=pdf(sorted(ledger(LEDGER))))
+    for row, column in itertools.product(range(5), repeat=2):
+        upright[0].draw_rect((70 + 90 * column, 87 + 30 * row, 160 + 90 * column, 117 + 30 * row))
+    page = (turned := pymupdf.open()).new_page()
+    page.show_pdf_page(page.rect, upright, rotate=90)
+    assert [block.cells for block in read("a.pdf", turned.tobytes()).blocks][1:3] == LEDGER[1:3]
 
 
 def test_a_header_of_two_rows_and_a_table_of_words_alone(read):
