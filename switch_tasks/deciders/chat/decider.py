@@ -9,6 +9,7 @@ from typing import cast
 from ...errors import InvalidReplyError, ModelError
 from ...questions.answers import ChoiceAnswer
 from ...questions.kinds import ChoiceQuestion
+from ...toolkit.awaiting import all_finished
 from ..base import CompoundDecider, Limits, Reply, Request, Send
 from ..remote.address import Address
 from ..remote.catalog import listed_limits
@@ -65,9 +66,11 @@ class ChatDecider(CompoundDecider):
             # Thinking is not cached, so a model that thinks is better asked everything at once.
             if len(request.questions) > 1 and (style.thinks or not self.model.limits.prompt_cache):
                 replies.append(await self._ask(request, send))
-            answered = replies[0].answers if replies else {}
-            # In turn, so that each finds the state in the server's cache.
-            replies += [await self._alone(request.only([id]), send) for id in request.questions if id not in answered]
+            left = [request.only([id]) for id in request.questions if not replies or id not in replies[0].answers]
+            # The first puts the state in the server's cache. A slot has its own cache, so there all take turns.
+            in_turn = len(left) if self.model.limits.parallel else 1
+            replies += [await self._alone(each, send) for each in left[:in_turn]]
+            replies += await all_finished([self._alone(each, send) for each in left[in_turn:]])
         return reduce(Reply.plus, replies)
 
     @cached_property
