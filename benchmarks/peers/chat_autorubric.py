@@ -14,7 +14,9 @@ async def main(url: str, rows: str, at_once: str) -> None:
     from autorubric.graders import CriterionGrader
 
     reaching = {"model": "openai/model", "api_base": f"{url}/v1", "api_key": "none", "timeout": 3000}
-    grader = CriterionGrader(judge_model_config=LLMConfig(**reaching, temperature=0, max_parallel_requests=int(at_once)))
+    grader = CriterionGrader(
+        judge_model_config=LLMConfig(**reaching, temperature=0, max_parallel_requests=int(at_once))
+    )
     room = asyncio.Semaphore(int(at_once))
 
     async def graded(row: dict) -> dict:

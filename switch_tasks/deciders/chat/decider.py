@@ -84,7 +84,11 @@ class ChatDecider(CompoundDecider):
         answer = reply.answers[id]
         if not isinstance(question, ChoiceQuestion) or not isinstance(answer, ChoiceAnswer):
             return reply
-        if answer.choice != next(iter(question.options)) or answer.stated or answer.probabilities[answer.choice] >= PAST_ANY_LEAN:
+        if (
+            answer.choice != next(iter(question.options))
+            or answer.stated
+            or answer.probabilities[answer.choice] >= PAST_ANY_LEAN
+        ):
             return reply
         backward = replace(question, options=dict(reversed(question.options.items())))
         again = await self._insist(replace(request, questions={id: backward}), send)

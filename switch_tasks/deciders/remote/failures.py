@@ -17,6 +17,8 @@ LONGEST_QUOTE = 300
 
 _GAVE_UP_WAITING = (408, 424, 502, 504, 520, 524)
 """A gateway lost its model's reply, which may have been billed all the same."""
+_SLOTS_ARE_FULL = "Context size has been exceeded"
+"""llama.cpp's slots share one window, which several long prompts fill."""
 _WRAPPED = b"max_tokens_exceeded"
 _TOO_LONG = re.compile(
     r"max_tokens_exceeded|too large to process|input is never truncated|context_length_exceeded|exceed_context_size"
@@ -75,7 +77,7 @@ def _error(status: int, headers: Mapping[str, str], body: bytes, address: Addres
     if status == 413 or is_too_long or (status != 422 and _WRAPPED in body):
         return TooLongError(f"The request is too long: {said}")
     if status in (408, 429) or (status >= 500 and status != 501):
-        return TransientError(said, retry_after=wait, overloaded=status in (429, 529))
+        return TransientError(said, retry_after=wait, overloaded=status in (429, 529) or _SLOTS_ARE_FULL in words)
     if 300 <= status < 400:
         return ModelError(f"{said} Redirects are not followed, to keep keys safe. Give the final address.")
     return ModelError(said + _HINTS.get(status, ""))

@@ -94,7 +94,7 @@ class ServiceDecider(Decider):
         provider = CHAT_PROVIDERS.get(self._provider.name)
         if provider and provider.url:
             id = provider.id_of(self._name)
-        elif provider or self._provider.url not in str(self._address.url):
+        elif provider or self._address.url.host not in self._provider.url:
             id = f"chat/{self._name}"
         else:
             return ""

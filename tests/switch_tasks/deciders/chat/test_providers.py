@@ -121,6 +121,13 @@ async def test_each_error_says_what_to_do(chat, id, response, kind):
     assert type(raised.value) is kind and len(chat.requests) == 1
 
 
+async def test_prompts_that_fill_a_shared_window_together_slow_the_batch(chat):
+    chat.replies(refused("Context size has been exceeded.", 500))
+    with pytest.raises(TransientError) as raised:
+        await ask(find_decider("chat/llamacpp/m"), PAGE)
+    assert raised.value.overloaded
+
+
 def test_hosted_models_are_in_the_catalog_and_an_unknown_price_is_not_zero(chat):
     for id in (OPENAI, CLAUDE, GEMINI, "chat/openrouter/openai/gpt-4.1-mini"):
         limits = find_decider(id).model.limits
