@@ -112,7 +112,7 @@ def rows():
     )
     transcript = "#/logs/long.eval/samples/sample/1/1/transcript"
     trials = {
-        f"switch-tasks, {CASES:,} cases": ([*ours, many.location], "", "case-0005"),
+        f"switch-tasks, {CASES:,} cases": ([*ours, many.location], "#view=run", "case-0005"),
         f"Inspect AI, {CASES:,} samples": (inspect, "#/logs/many.eval", "case-0005"),
         f"switch-tasks, {STEPS:,} steps": ([*ours, long.location], "#case=marathon", "Notes on step 1."),
         f"Inspect AI, {STEPS:,} model calls": (inspect, transcript, "Notes on step 1."),

@@ -67,9 +67,9 @@ class Listing:
                 break
 
     def sum_up(self) -> None:
-        """The domain's summary, once all cases are read."""
-        started = time.monotonic()
-        if self.due or self._summed_up == self.version or started < self._rests_until:
+        """The domain's summary, once all cases are read. It would blend candidates, so they have none."""
+        started, is_blend = time.monotonic(), len(self.run.info.candidates) > 1
+        if is_blend or self.due or self._summed_up == self.version or started < self._rests_until:
             return
         results = self.each(lambda id: self.run.read(id).counted, self.run.info.cases)
         summary = self.run.summary(result for result in results if result and result.outcome is not None)

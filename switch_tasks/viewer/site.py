@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ..analysis.digests import candidate_of
 from ..analysis.nights import nights
 from ..authoring.viewed_case import ViewedCase
 from ..errors import InputError
@@ -170,6 +171,7 @@ class Site:
     def _info(self, key: str) -> dict[str, Any]:
         run = self.run(key)
         info = run.reread()
+        candidates = dict.fromkeys(candidate_of(run.folder, id) for id in info.cases)
         return {
             "key": key,
             "id": info.id,
@@ -178,7 +180,7 @@ class Site:
             "model": info.model.id,
             "created": info.created,
             "cases": info.cases,
-            "candidates": list(info.candidates.values()),
+            "candidates": list(candidates) if info.candidates else [],
             "notice": run.notice,
             "hasVerdicts": run.has("items") or run.has("reviewable"),
             "hasOverview": run.has("items"),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..analysis.digests import candidate_of
 from ..analysis.reporting import figures
 from .listing import Listing
 from .verdicts import Verdict
@@ -47,5 +48,5 @@ def _state(listing: Listing) -> dict[str, Any]:
 
 
 def _whose(listing: Listing, id: str) -> dict[str, Any]:
-    entry = listing.run.folder.entry(id)
-    return {"id": id, "candidate": entry.candidate, "task": entry.task}
+    run = listing.run.folder
+    return {"id": id, "candidate": candidate_of(run, id) if run.info.candidates else None, "task": run.entry(id).task}

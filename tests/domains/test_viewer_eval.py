@@ -155,12 +155,18 @@ def test_a_folder_of_nights_shows_its_trend_and_a_night_what_changed(page, serve
         expect(page.locator("h1")).to_have_text("2026-03-02T020000Z")
 
 
-def test_a_run_of_format_1_shows_whole(page, serve):
-    page.goto(serve(Run(Path(__file__).parents[1] / "stored/format-1/judge")) + "#view=verdicts")
+def test_a_run_of_format_1_shows_whole(page, serve, tmp_path, sample_cases):
+    run = Run(shutil.copytree(Path(__file__).parents[1] / "stored/format-1/judge", tmp_path / "run"))
+    [record] = run.cases()
+    moved = record.result().model_copy(update={"source": str(sample_cases / "judge" / record.id)})
+    record.folder.write("result.json", moved.model_dump_json().encode())
+    url = serve(run)
+    assert page.request.get(f"{url}data/0/0/attachment-file-0").json()["read"] == {id: [1] for id in "1234567"}
+    page.goto(f"{url}#view=verdicts")
     expect(page.locator(NAMES)).to_have_count(7)
     page.locator("tr", has_text="corrected to met").click()
     expect(page.locator(".verdicts > li")).to_have_count(7)
-    expect(page.locator(".desk :is(blockquote, mark)").first).to_be_visible()
+    expect(page.locator(".desk mark").first).to_be_visible()
     page.locator(".grounds a").first.click()
     expect(page.locator(".question").first).to_be_visible()
     page.get_by_role("link", name="Overview").click()

@@ -35,6 +35,7 @@
     { name: "Changes", class: "number minor", value: (pair) => pair.changes || null },
     { name: "B − A, points", class: "number", value: gain, cell: gainCell },
   ];
+  const FACETS = [{ name: "candidate", values: ({ a, b }) => [(a ?? b).candidate] }];
 
   function totals(pairs, tables) {
     const both = (figure) => h("span", figure(tables[0].rows), h("span.quiet", " → "), figure(tables[1].rows));
@@ -46,16 +47,16 @@
     ];
   }
 
-  const compared = (screen, more) => ({ view: "compare", run: screen.site.nights ? screen.run.key : null, base: screen.route.base, ...more });
+  const compared = (screen, more) => ({ view: "compare", run: screen.site.nights ? screen.run.key : null, ...more });
 
-  async function table(screen, runs) {
+  async function table(screen, runs, alerts = []) {
     async function load() {
       const paths = [`pairs/${runs[0].key}/${runs[1].key}/table`, ...runs.map(({ key }) => `${key}/table`)];
       const answers = await Promise.all(paths.map((path) => viewer.getLarge(path)));
       return { answers, version: answers.map(({ version }) => version).join() };
     }
     const route = ({ a, b }) => (a && b ? compared(screen, { case: a.id, with: a.id === b.id ? null : b.id }) : { run: runs[a ? 0 : 1].key, case: (a ?? b).id });
-    const [stats, list] = [h(".card.stats"), viewer.table(screen, () => ({ route, columns: COLUMNS, groups: GROUPS }))];
+    const [stats, list] = [h(".card.stats"), viewer.table(screen, () => ({ route, columns: COLUMNS, groups: GROUPS, facets: FACETS }))];
     await viewer.followed(screen, load, ({ answers: [matched, ...tables] }) => {
       const [first, second] = tables.map(({ rows }) => new Map(rows.map((row) => [row.id, row])));
       const pairs = matched.pairs.map(({ ids, changes }) => ({ a: first.get(ids[0]), b: second.get(ids[1]), changes }));
@@ -64,7 +65,7 @@
       list.show(pairs.filter(({ a, b }) => a || b).sort((x, y) => urgency(y) - urgency(x)));
     });
     const title = h("header.title", h("", h("h1", screen.site.nights ? "What changed" : "Two runs"), h("p.sides-named", side(runs, 0), side(runs, 1))));
-    return [title, stats, list.element];
+    return [title, alerts.map((alert) => viewer.notice(alert, "bad")), stats, list.element];
   }
 
   function changeList(changes, cases) {
@@ -109,16 +110,10 @@
     return [h("header.title", h("", h("h1", h("bdi", ids[0])), viewer.facts(where)), h(".buttons", buttons)), changeList(changes, cases), player && player.element, body];
   }
 
-  /** The keys of the two runs, or of a night and the one that it is measured against. */
-  async function keysOf({ site, run, route }) {
-    if (!site.nights) return ["0", "1"];
-    return [route.base ?? (await get("trend")).nights.find(({ key }) => key === run.key)?.base, run.key];
-  }
-
   viewer.screens.compare = async (screen) => {
-    const keys = await keysOf(screen);
-    if (!keys[0]) return viewer.empty("There is no earlier night to compare this one with.");
-    const runs = await Promise.all(keys.map((key) => get(`${key}/info`)));
-    return screen.route.case ? pair(screen, runs) : table(screen, runs);
+    const night = screen.site.nights && (await viewer.night(screen.run.key));
+    if (night && !night.base) return viewer.empty("There is no earlier night to compare this one with.");
+    const runs = await Promise.all((night ? [night.base, night.key] : ["0", "1"]).map((key) => get(`${key}/info`)));
+    return screen.route.case ? pair(screen, runs) : table(screen, runs, night.alerts);
   };
 }

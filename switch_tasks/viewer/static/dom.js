@@ -63,8 +63,10 @@ const viewer = { screens: {} };
   /** Bring an element into view within the box that scrolls it, and leave the window where it is. */
   function reveal(element, box, roomBelow = 0) {
     const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
-    if (inner.top >= outer.top && inner.bottom + roomBelow <= outer.bottom) return;
-    box.scrollTop += inner.top - outer.top - Math.max(8, (outer.height - inner.height) / 3);
+    const inWindow = innerHeight - outer.top; // In a low window the box reaches below it.
+    const height = inWindow > 0 ? Math.min(outer.height, inWindow) : outer.height;
+    if (inner.top >= outer.top && inner.bottom + roomBelow <= outer.top + height) return;
+    box.scrollTop += inner.top - outer.top - Math.max(8, (height - inner.height) / 3);
   }
 
   Object.assign(viewer, { h, svg, fill, gradually, latest, reveal });

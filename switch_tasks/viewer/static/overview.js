@@ -6,6 +6,7 @@
   const bounds = (interval, shown = format.score) => interval && `${shown(interval[0])} to ${shown(interval[1])}`;
   const card = (title, hint, ...content) => h("section.card.figures", h("header", h("h2", title), h("p.quiet", hint)), h(".scrolls", content));
   const table = (headings, rows) => h("table.cases", h("thead", h("tr", headings)), h("tbody", rows));
+  const plain = (rows) => h("table.cases.wraps", h("tbody", rows));
   const tinted = (share) => ({ "--share": Math.max(0, Math.min(1, share)) });
 
   /** A dot for the score and a line for its interval, on a scale from 0 to 1. */
@@ -47,7 +48,7 @@
       const span = interval?.map((bound) => sign * bound).sort((a, b) => a - b);
       return h(
         "tr",
-        h("td.wide.name", h("a", { href: link({ view: "tasks", run: run.key, only: "differ" }) }, h("bdi", ahead), h("span.quiet", " over "), h("bdi", behind))),
+        h("td.sentence", h("a", { href: link({ view: "tasks", run: run.key, only: "differ" }) }, h("bdi", ahead), h("span.quiet", " over "), h("bdi", behind))),
         h("td.number", h("b", format.points(sign * difference))),
         h("td.minor", bounds(span, format.points)),
         h("td", within_noise || !span ? viewer.badge("", "within noise") : viewer.badge("good", "clear")),
@@ -82,11 +83,11 @@
 
     const problem = ({ case: id, ended, error }) => h("tr", h("td.name", h("a", { href: link({ run: run.key, case: id }) }, id)), h("td.sentence.minor", error ?? ended));
     return [
-      card(isOne ? "Score" : "Candidates", "The mean over tasks, with its 95% interval", h("table.cases", h("tbody", ranked.map(candidate))), report.notes.map((note) => h("p.count", note))),
-      report.differences.length > 0 && card("Differences", "In points, on the tasks that both answered", h("table.cases", h("tbody", report.differences.map(difference)))),
+      card(isOne ? "Score" : "Candidates", "The mean over tasks, with its 95% interval", plain(ranked.map(candidate)), report.notes.map((note) => h("p.count", note))),
+      report.differences.length > 0 && card("Differences", "In points, on the tasks that both answered", plain(report.differences.map(difference))),
       h(".beside-each-other", parts("category", "categories"), parts("tag", "tags")),
       report.criteria.length > 0 && card("What fails most", "Each with its surest failure", table([h("th", "Criterion"), isOne ? h("th.number", "Failed") : named()], report.criteria.map(criterion))),
-      report.problems.length > 0 && card("Cases with no outcome", "They are in no score", h("table.cases", h("tbody", report.problems.map(problem)))),
+      report.problems.length > 0 && card("Cases with no outcome", "They are in no score", plain(report.problems.map(problem))),
     ];
   }
 
@@ -98,5 +99,5 @@
     return body;
   };
 
-  Object.assign(viewer, { bounds });
+  viewer.bounds = bounds;
 }

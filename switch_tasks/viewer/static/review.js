@@ -4,6 +4,7 @@
   const { h, fill, format, badge, saidBadge } = viewer;
   const CONFIDENT = 0.8; // For a yes or no, a probability above 0.9 or below 0.1.
   const SAMPLE_EVERY = 5;
+  const DOUBLE_CLICK = 400;
   const LISTED = 100;
 
   const isSampled = (entry) => entry.confidence > CONFIDENT;
@@ -27,9 +28,14 @@
 
   /** A double click or a held key is one decision. Its echo would fall on whatever is shown next. */
   function decisionButton(decide, attributes, ...content) {
-    const onclick = (event) => event.detail > 1 || decide();
+    function onclick({ detail }) {
+      if (detail > 1) return;
+      document.body.classList.add("just-decided"); // Not every device counts its clicks.
+      setTimeout(() => document.body.classList.remove("just-decided"), DOUBLE_CLICK);
+      decide();
+    }
     const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
-    return h("button", { onclick, onkeydown, ...attributes }, content);
+    return h("button.decides", { onclick, onkeydown, ...attributes }, content);
   }
 
   /** A button for each word, and one that withdraws what was said. */
@@ -55,8 +61,8 @@
   function scope({ run, route }) {
     const filters = viewer.filtersIn(route);
     if (!Object.keys(filters).length) return h("p.quiet", "Least certain first, with confident ones drawn at random in between.");
-    const all = h("a", { href: viewer.link({ view: "review", run: run.key }) }, "Review all");
-    return h("p.quiet", "Only ", h("a", { href: viewer.link({ view: "verdicts", run: run.key, ...filters }) }, Object.values(filters).join(", ")), ". ", all);
+    const list = h("a", { href: viewer.link({ view: "verdicts", run: run.key, ...filters }) }, Object.values(filters).join(" · "));
+    return viewer.facts(["Only: ", list], h("a", { href: viewer.link({ view: "review", run: run.key }) }, "Review all"));
   }
 
   const why = (entry) => (isSampled(entry) ? badge("", "random sample") : badge("warn", entry.answer ? "unsure" : "undecided"));

@@ -43,7 +43,7 @@
    * `describe(rows)` gives {route(row), columns, groups, facets?}. A column is {name, value(row), cell(row)?, text(row)?, class?};
    * the first leads to the row's route. A group is [name, test(row)], a facet {name, values(row)}. Returns {element, show(rows)}.
    */
-  function table({ route, keys, memory }, describe, { noun = "case", drawn = () => {} } = {}) {
+  function table({ route, keys, memory }, describe, { noun = "case", wraps, drawn = () => {} } = {}) {
     const settings = { ...route };
     const [head, body, filters, menus, foot] = [h("tr"), h("tbody"), h(""), h(".menus"), h("")];
     const box = viewer.search(`Filter ${noun}s`, settings.find, (find) => change({ find }));
@@ -112,7 +112,7 @@
       ["j", `Next ${noun}`, () => move(1)],
       ["k", `Previous ${noun}`, () => move(-1)],
     ]);
-    const element = h("section", h(".toolbar", filters, h(".narrowing", menus, box)), h(".card.scrolls", h("table.cases", h("thead", head), body), foot));
+    const element = h("section", h(".toolbar", filters, h(".narrowing", menus, box)), h(".card.scrolls", h("table.cases", { class: wraps && "wraps" }, h("thead", head), body), foot));
     return { element, show };
   }
 

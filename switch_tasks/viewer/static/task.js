@@ -4,6 +4,12 @@
   const { h, fill, link } = viewer;
   const AT_FIRST = 3;
 
+  /** A text that a rubric repeats is numbered. */
+  function byText(verdicts) {
+    const alike = [...Map.groupBy(verdicts, ({ text }) => text)];
+    return new Map(alike.flatMap(([text, each]) => each.map((verdict, place) => [place ? `${text} (${place + 1})` : text, verdict])));
+  }
+
   viewer.screens.task = async (screen) => {
     const { run, route } = screen;
     const { rows } = await viewer.getLarge(`${run.key}/table`);
@@ -12,8 +18,9 @@
     const cases = await Promise.all(entrants.map((row) => viewer.openCase(run, row.id).catch((error) => ({ id: row.id, row, verdicts: [], error }))));
     const name = (shown) => entrants[cases.indexOf(shown)].candidate ?? shown.id;
     const title = (shown) => h("bdi", cases.some((other) => other !== shown && name(other) === name(shown)) ? shown.id : name(shown));
-    const texts = [...new Set(cases.flatMap((shown) => shown.verdicts.map(({ text }) => text)))];
-    const verdictOf = (shown, text) => shown.verdicts.find((each) => each.text === text);
+    const verdicts = new Map(cases.map((shown) => [shown, byText(shown.verdicts)]));
+    const texts = [...new Set([...verdicts.values()].flatMap((each) => [...each.keys()]))];
+    const verdictOf = (shown, text) => verdicts.get(shown).get(text);
     const differs = (text) => new Set(cases.map((shown) => verdictOf(shown, text)?.verdict).filter(Boolean)).size > 1;
     const [grid, answers] = [h("table.cases.grid"), h(".answers")];
     const withoutKeys = { ...screen, keys: () => {} }; // With several documents open, a key could mean any.
@@ -23,7 +30,7 @@
     function heading(shown) {
       const onchange = () => (open.delete(shown) || open.add(shown), draw());
       const toggle = h("input", { type: "checkbox", checked: open.has(shown), title: "Show its answer", onchange });
-      return h("th", { scope: "col" }, h("label", toggle, title(shown)), viewer.endedCell(shown.row));
+      return h("th", { scope: "col" }, h("label", toggle, title(shown)), shown.row.value == null ? viewer.status(shown.row.status) : viewer.share(shown.row.value));
     }
 
     function line(text) {

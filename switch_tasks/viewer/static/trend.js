@@ -3,8 +3,9 @@
 {
   const { h, svg, link, format, badge } = viewer;
   const HUES = 6;
+  let known;
 
-  const route = (night) => ({ view: night.base ? "compare" : null, run: night.key, base: night.base });
+  const route = (night) => ({ view: night.base ? "compare" : null, run: night.key });
   const scoreOf = (night, name) => night.scores.find((each) => each.name === name && each.score != null);
 
   /** Round values around all of the intervals, lowest first. */
@@ -52,7 +53,7 @@
       columns: [
         { name: "Night", class: "time", value: (night) => night.key },
         ...names.map(column),
-        { name: "Change", class: "number", value: (night) => night.change.score, cell: changeCell },
+        { name: names.length > 1 ? "Worst change" : "Change", class: "number", value: (night) => night.change.score, cell: changeCell },
         { name: "Finished", class: "number minor", value: (night) => night.finished, cell: (night) => `${format.number(night.finished)} of ${format.number(night.cases)}` },
         { name: "Alerts", class: "sentence", value: (night) => night.alerts.join(" ") || null, cell: notes },
       ],
@@ -63,8 +64,15 @@
     };
   }
 
+  /** Nights that were never checked are slow to measure, so the trend is asked for only if this one is new. */
+  viewer.night = async (key) => {
+    const find = () => known?.nights.find((night) => night.key === key);
+    if (!find()) known = await viewer.get("trend");
+    return find();
+  };
+
   viewer.screens.trend = async (screen) => {
-    const { name, nights } = await viewer.get("trend");
+    const { name, nights } = (known = await viewer.get("trend"));
     const names = [...new Set(nights.flatMap((night) => night.scores.filter(({ score }) => score != null).map((each) => each.name)))];
     const table = viewer.table(screen, () => describe(names), { noun: "night" });
     table.show(nights.toReversed());

@@ -7,7 +7,7 @@
   const truth = (verdict) => verdict.said ?? verdict.label;
   const disagrees = (verdict) => verdict.answer != null && truth(verdict) != null && truth(verdict) !== verdict.answer;
   const saidBadge = ({ said, answer }) => said != null && (said === answer ? badge("good", "confirmed") : badge("accent", `corrected to ${said}`));
-  const labelBadge = (verdict) => saidBadge(verdict) || (disagrees(verdict) && badge("bad", viewer.icon("alert"), `labelled ${verdict.label}`));
+  const labelBadge = (verdict) => saidBadge(verdict) || (verdict.label != null && verdict.label !== verdict.answer && badge(disagrees(verdict) ? "bad" : "", viewer.icon("alert"), `labelled ${verdict.label}`));
   const tone = (earned) => (earned == null ? "idle" : earned === 1 ? "good" : earned === 0 ? "bad" : "warn");
   const verdictCell = ({ verdict, earned, penalty, doubtful }) =>
     h("span.verdict", h("span.status", { class: tone(earned) }, verdict), penalty && h("small.quiet", "penalty"), doubtful && badge("warn", "in doubt"));
@@ -43,7 +43,7 @@
       ].filter(Boolean),
       groups: [
         ["failed", (row) => row.earned != null && row.earned < 1],
-        ["undecided", (row) => row.confidence != null && row.answer == null && row.said == null],
+        ["undecided", (row) => row.verdict === "undecided"],
         ["in doubt", (row) => row.doubtful],
         ["disagrees", disagrees],
         ["reviewed", (row) => row.said != null],
@@ -73,7 +73,7 @@
       const href = link({ view: "review", run: run.key, ...filtersIn(settings) });
       fill(action, run.reviewable && shown.length > 0 && h("a.button.primary", { href }, `Review ${format.counted(shown.length, "verdict")}`));
     }
-    const table = viewer.table(screen, (rows) => describe(run, rows), { noun: "verdict", drawn });
+    const table = viewer.table(screen, (rows) => describe(run, rows), { noun: "verdict", wraps: true, drawn });
     await viewer.followed(screen, () => viewer.getLarge(`${run.key}/verdicts`), (answer) => {
       fill(notices, viewer.faults(answer.faults));
       table.show(verdictsIn(answer));

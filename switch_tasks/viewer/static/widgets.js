@@ -37,7 +37,7 @@
   const failure = (error) => notice(error.message, "bad");
   const empty = (text) => h("p.empty", text);
   const facts = (...parts) => h("p.facts", parts.filter(Boolean).map((part) => h("span", part)));
-  const stat = (label, value, ...more) => h(".stat", h(".label", label), h(".value", value), more);
+  const stat = (label, value, ...more) => h(".stat", h(".label", label), h(".value", { class: value.length > 30 && "long" }, value), more);
 
   /** A warning of several lines, folded to its first. */
   function listed(title, lines) {
