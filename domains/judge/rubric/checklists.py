@@ -16,10 +16,13 @@ from .rows import Written, table_items, unstruck
 from .weights import Weighed, like_a_weight, parse_weight, shares, weighed_line, without_emphasis
 
 _NEGATION = re.compile(r"\b(not|never|no|none|avoids?|without)\b|n['’]t\b", re.IGNORECASE)
+_NAMES_THE_LIST = re.compile(r"\b(criteria|checklist|rubric|items):$", re.IGNORECASE)
 _SHORT = 3  # words; a line of no more is a title
 
 
 def checklist_items(text: str, notes: list[str]) -> list[Written]:
+    if len(re.findall(r"^[^\S\n]*\S", text, re.MULTILINE)) > names.MAX_LINES:
+        raise InputError(names.TOO_MANY)
     lines = (line if line.lstrip().startswith("|") else unstruck(line, notes) for line in text.splitlines())
     root = outline("\n".join(lines))
     reader = _Reader(root, notes)
@@ -101,7 +104,7 @@ class _Reader:
     def _paragraph(self, node: Node, lead: str) -> list[Written]:
         """One that ends in a colon may be the start of each item's sentence, or name a category."""
         text = without_emphasis(node.text)
-        if not (node.children and text.endswith(":")):
+        if not (node.children and text.endswith(":")) or (_NAMES_THE_LIST.search(text) and not _NEGATION.search(text)):
             return self._members(node, lead)
         if len(text.split()) < _SHORT and not _NEGATION.search(text) and not node.children[0].text[:1].islower():
             return _in_category(self._members(node, lead), text.strip(": "))
@@ -181,23 +184,24 @@ class _Reader:
             return []
         found = [level_line(_titled(node.text, _details(node))) for node in nodes]
         drafts = [draft for draft in found if draft]
-        named = [draft for draft in drafts if draft.rank is not None and (draft.description or draft.score is not None)]
-        if len(drafts) < len(nodes) or (len(nodes) == 1 and named):
-            if any(draft.score is not None for draft in named):
+        if len(drafts) < max(len(nodes), 2):
+            if stray := next((draft for draft in drafts if draft.is_plainly_one), None):
                 remedy = "Put all of an item's levels below it, and nothing else."
-                raise InputError(f"{quoted(named[0].label)} looks like a level. {remedy}")
+                raise InputError(f"{quoted(stray.label)} looks like a level. {remedy}")
             return []
         if not are_levels(drafts):
             return []
-        if are_named_levels(drafts) and named:
+        are_figures = all(draft.score is not None and not draft.description for draft in drafts)
+        if are_named_levels(drafts) and (is_graded(drafts) or not are_figures):
             return drafts
         if not is_graded(drafts):
             return []
         scores = [draft.score or 0 for draft in drafts]
         is_top = above.weight is not None and max(scores) == parse_weight(above.weight)
-        are_weights = any(self._weighed(node).weight for node in nodes)
-        are_plain = not (are_weights or any(draft.label and not draft.is_range for draft in drafts))
-        if min(scores) >= 0 and (is_top or 0 in scores or are_plain):
+        places = {self._weighed(node).place for node in nodes} - {None}
+        reach_zero = 0 in scores and (len(scores) > 2 or "last" not in places)
+        are_plain = not (places or any(draft.label and not draft.is_range for draft in drafts))
+        if min(scores) >= 0 and (is_top or reach_zero or are_plain):
             return drafts
         if len(scores) > 2 and max(scores) - min(scores) == len(scores) - 1 and not above.weight:
             remedy = "If they are levels, name them, as in 'Good (3): ...'."

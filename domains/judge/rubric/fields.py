@@ -36,6 +36,10 @@ def fields_of(node: object) -> dict[str, object]:
     fields = named(node)
     if not fields.keys() <= names.KNOWN or any(isinstance(value, dict) for value in fields.values()):
         _gather_levels(node, fields)
+    if len(node) == 1 and not fields.keys() & names.KNOWN:
+        [(key, value)] = node.items()
+        if str(key)[:1].isupper() and isinstance(value, str) and not is_figure(value):  # YAML's `- Tone: is polite`
+            fields = {"criterion": f"{key}: {value}"}
     criterion = text_of(fields, names.CRITERION)
     if criterion and (weighed := weighed_field(criterion)).weight and not written_weight(fields):
         fields |= {"criterion": weighed.text, "weight": weighed.weight}

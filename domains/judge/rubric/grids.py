@@ -4,11 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
+
+from switch_tasks import InputError
 
 from . import names
-from .levels import Draft, are_levels, are_named_levels, described, is_graded, level_heading, level_line, level_of
-from .names import field_name
+from .levels import (
+    Draft,
+    are_levels,
+    are_named_levels,
+    described,
+    is_graded,
+    level_heading,
+    level_line,
+    level_of,
+    level_score,
+)
+from .names import field_name, spelling
 
 Lines = list[tuple[int, list[str]]]
 """A table's rows, each with the number of its line."""
@@ -24,22 +36,38 @@ class Grid:
 
     lines: Lines
     levels: dict[int, list[Draft]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
 def grid_of(lines: Lines, title: str) -> Grid | None:
     """None for a table that has no levels. `title` names the item of a table that is one scale."""
+    lines = list(
+        islice(((number, cells) for number, cells in lines if any(map(str.strip, cells))), names.MAX_LINES + 1)
+    )
+    if len(lines) > names.MAX_LINES:
+        raise InputError(names.TOO_MANY)
+    lines = [(number, _trimmed(cells)) for number, cells in lines]
     width = max((len(cells) for _, cells in lines), default=0)
-    lines = [(number, [cell.strip() for cell in cells]) for number, cells in lines if any(map(str.strip, cells))]
+    if width > names.MAX_COLUMNS:
+        raise InputError(f"a table has more than the limit of {names.MAX_COLUMNS} columns.")
     fullest = max((_filled(cells) for _, cells in lines), default=0)
+    lines = [(number, cells + [""] * (width - len(cells))) for number, cells in lines]
     for index, (_, cells) in enumerate(lines[:_HEADER_WITHIN]):
         if _filled(cells) < 2:
             continue
-        table = [(number, row + [""] * (width - len(row))) for number, row in lines[index:]]
+        table = lines[index:]
         if grid := _in_column_groups(table) or _in_rows(table, title) or _in_columns(table):
             return grid
         if _column(cells, names.CRITERION) is not None and 2 * _filled(cells) > fullest:
             break
     return None
+
+
+def _trimmed(cells: Sequence[str]) -> list[str]:
+    trimmed = [cell.strip() for cell in cells]
+    while not trimmed[-1]:
+        trimmed.pop()
+    return trimmed
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -113,8 +141,9 @@ def _continues_header(header: Sequence[str], cells: Sequence[str]) -> bool:
     columns = [n for n, cell in enumerate(cells) if n and cell and level_heading(cell)] or list(_headings(header))
     if len(columns) < 2 or any(not cells[column] or len(cells[column].split()) > 5 for column in columns):
         return False
-    before = zip_longest(header[: columns[0]], cells[: columns[0]], fillvalue="")
-    return all(cell in ("", above) or field_name(cell) in (*names.KNOWN, *names.LEVEL_NAME) for above, cell in before)
+    beside = slice(columns[0]) if columns[0] else slice(columns[-1] + 1, None)
+    pairs = zip_longest(header[beside], cells[beside], fillvalue="")
+    return all(cell in ("", above) or field_name(cell) in (*names.KNOWN, *names.LEVEL_NAME) for above, cell in pairs)
 
 
 def _joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
@@ -131,7 +160,7 @@ def _joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
 
 def _is_figure(cell: str) -> bool:
-    heading = level_heading(cell)
+    heading = level_score(cell)
     return heading is not None and not heading.label
 
 
@@ -156,13 +185,16 @@ def _is_free(cell: str) -> bool:
 
 def _headings(header: Sequence[str]) -> dict[int, Draft]:
     """By column. Among levels that have only names, one with a name of its author's own is a level too."""
-    first = (_column(header, _SUBJECT) or 0) + 1
-    found = {n: heading for n, cell in enumerate(header) if n >= first and (heading := level_heading(cell))}
+    subject = _column(header, _SUBJECT) or 0
+    cells = {
+        n: cell for n, cell in enumerate(header) if n > subject or (n < subject and field_name(cell) not in names.ID)
+    }
+    found = {n: heading for n, cell in cells.items() if (heading := level_heading(cell))}
     drafts = list(found.values())
     are_named = are_named_levels(drafts) or all(draft.order is not None for draft in drafts)
     if not (are_levels(drafts) and (is_graded(drafts) or are_named)):
         return {}
-    others = {n: Draft(cell) for n, cell in enumerate(header) if n >= first and cell and _is_free(cell)}
+    others = {n: Draft(cell) for n, cell in cells.items() if cell and _is_free(cell)}
     reach = 1 if all(draft.score is None for draft in drafts) else 0
     return {n: (others | found)[n] for n in range(min(found) - reach, max(found) + reach + 1) if n in others | found}
 
@@ -184,7 +216,7 @@ def _headings_of_scored_cells(header: Sequence[str], body: Lines) -> dict[int, D
 
 def _subject(header: Sequence[str], first_level: int) -> int | None:
     """The column that names what is graded. Grids give it any header, or none."""
-    if (named := _column(header[:first_level], _SUBJECT)) is not None:
+    if (named := _column(header, _SUBJECT)) is not None:
         return named
     taken = (*names.ID, *names.WEIGHT, *names.WEIGHT_OR_GRADE, *names.LEVEL_TEXT)
     free = [n for n in range(first_level) if field_name(header[n]) not in taken and "weight" not in header[n].lower()]
@@ -195,11 +227,12 @@ def _in_rows(table: Lines, title: str) -> Grid | None:
     """A row for each level: below its criterion, beside a column for each criterion, or alone."""
     (_, header), *body = table
     name, score = _column(header, names.LEVEL_NAME), _column(header, names.LEVEL_SCORE)
-    if name is None and are_named_levels([level_heading(cells[0]) or Draft() for _, cells in body]):
+    is_a_list = _column(header, ("criterion", "requirement")) is not None
+    if name is None and not is_a_list and are_named_levels([level_heading(cells[0]) or Draft() for _, cells in body]):
         name = 0
     if name is None and (score is None or not all(_is_figure(cells[score]) for _, cells in body if cells[score])):
         return None
-    if not any(_cell(cells, score) and level_heading(_cell(cells, score)) for _, cells in body):
+    if not any(_cell(cells, score) and level_score(_cell(cells, score)) for _, cells in body):
         score = None
     columns = _Columns(name, score, _column(header, names.LEVEL_TEXT))
     subject = _column(header, (*_SUBJECT, *names.TITLE, "dimension", "category"))
@@ -218,14 +251,14 @@ class _Columns:
 
     def level(self, cells: Sequence[str]) -> Draft:
         name, score = _cell(cells, self.name), _cell(cells, self.score)
-        draft = level_of({"name": name, "score": score if level_heading(score) else ""})
+        draft = level_of({"name": name, "score": score if level_score(score) else ""})
         return replace(draft, description=_cell(cells, self.text))
 
 
 def _below_criteria(table: Lines, subject: int, columns: _Columns) -> Grid | None:
     header, groups = table[0][1], list[Lines]()
     for line, cells in table[1:]:
-        if groups and cells[subject] in ("", groups[-1][0][1][subject]):
+        if groups and spelling(cells[subject]) in ("", spelling(groups[-1][0][1][subject])):
             groups[-1].append((line, cells))
         else:
             groups.append([(line, cells)])
@@ -238,15 +271,17 @@ def _below_criteria(table: Lines, subject: int, columns: _Columns) -> Grid | Non
     }
     if not scales or not all(is_graded(drafts) or are_named_levels(drafts) for drafts in scales.values()):
         return None
-    # Without names, two rows of points under one criterion may be two items.
-    are_plainly_levels = all(len(drafts) > 2 or 0 in (each.score for each in drafts) for drafts in scales.values())
-    if columns.name is None and not (are_plainly_levels or field_name(_cell(header, columns.score)) == "score"):
+    # With no names and no 0, rows of points under one criterion may as well be items.
+    are_plain = columns.name is not None or all(0 in (each.score for each in drafts) for drafts in scales.values())
+    are_all_scales = len(scales) == len(groups) and min(map(len, scales.values())) > 2
+    if not (are_plain or are_all_scales or field_name(_cell(header, columns.score)) == "score"):
         return None
     rows = [table[0]]
     for line, cells in (group[0] for group in groups):
         parts = (columns.score, columns.text) if line in scales else ()
         rows.append((line, ["" if n in parts else cell for n, cell in enumerate(cells)]))
-    return Grid(_plain(rows, subject, [columns.name]), scales)
+    notes = [] if are_plain else ["The rows under one criterion were read as its levels, not as items."]
+    return Grid(_plain(rows, subject, [columns.name]), scales, notes)
 
 
 def _beside_criteria(table: Lines, columns: _Columns, title: str) -> Grid | None:

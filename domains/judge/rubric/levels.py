@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -52,6 +53,7 @@ _NOTHING = re.compile(r"[\W_]*|[xX✓✔☐]|n/?a", re.IGNORECASE)
 _NOT_APPLICABLE = re.compile(r"(n/a|na|not applicable)\b\W*", re.IGNORECASE)
 _RANGE = re.compile(r"(\d{1,2}) ?(?:-|–|to) ?(\d{1,2})")
 _LONGEST_NAME = 60
+_HIGHEST_BARE = 100
 _NAME = (*names.LEVEL_NAME, *names.TITLE)
 _DESCRIPTION = (*names.LEVEL_TEXT, "text", "criteria", "criterion")
 _NO_SUBJECT = re.compile(
@@ -78,6 +80,11 @@ class Draft:
         return _rank(self.label)
 
     @property
+    def is_plainly_one(self) -> bool:
+        """Whether it has points and a name, such as Poor, that no item would have."""
+        return self.score is not None and self.label.casefold() in ("excellent", "good", "fair", "poor")
+
+    @property
     def order(self) -> int | None:
         """Its rank, or that of a letter grade. A letter alone does not show that a line is a level."""
         return _LETTERS.index(self.label) + 1 if self.label in _LETTERS else self.rank
@@ -93,7 +100,7 @@ def level_heading(text: str) -> Draft | None:
     """A column's header or a key, if it may name a level. "Rater 2" and "Score (1-4)" do not."""
     if len(text) > _LONGEST_NAME or _ASKS_FOR_A_GRADE.match(text):
         return None
-    text = re.sub(r"(?<=[a-zA-Z])(?=\d)|_|\*|\s+", " ", text)
+    text = re.sub(r"(?<=[a-zA-Z])(?=\d)|_|\*|\s+", " ", unicodedata.normalize("NFKC", text))
     figures = list(_POINTS.finditer(text))
     label = " ".join(_FILLER.sub(" ", _POINTS.sub(" ", text)).split()).strip(" -–—:=.,/()[]")
     if not figures:
@@ -103,9 +110,11 @@ def level_heading(text: str) -> Draft | None:
     is_range = len(ends) > 1 and "/" not in figure[0]
     is_open_ended = figure["unit"] == "%" and re.search(r"[>≥+]", figure[0])
     score = 100 if is_open_ended else max(ends) if is_range else ends[0]
+    if score > _HIGHEST_BARE and not (figure["unit"] or figure["open"]):  # such as a year
+        return None
     draft = Draft(label, score, has_unit=bool(figure["unit"]), is_range=is_range or bool(figure["beyond"]))
     is_set_apart = (
-        figure["open"] or figure["unit"] or re.search(r"[-–—:=]|^ [A-Z]", text.replace(figure[0].strip(), ""))
+        figure["open"] or figure["unit"] or re.search(r"[-–—:=]|^ [A-Z(]", text.replace(figure[0].strip(), ""))
     )
     return draft if is_set_apart or not label or draft.rank is not None else None
 
@@ -151,9 +160,20 @@ def is_graded(drafts: Sequence[Draft]) -> bool:
 
 
 def are_named_levels(drafts: Sequence[Draft]) -> bool:
-    """Whether at least half have the usual names, each its own."""
-    named = [draft.label.casefold() for draft in drafts if draft.rank is not None]
-    return 2 * len(named) >= max(len(drafts), 3) and len(set(named)) == len(named)
+    """Whether at least half have the usual names, each its own, and in an order."""
+    named = [draft for draft in drafts if draft.rank is not None]
+    are_distinct = len({draft.label.casefold() for draft in named}) == len(named)
+    are_scored = all(draft.score is not None for draft in drafts)
+    are_ranked = len({draft.rank for draft in named}) > 1 if are_scored else _direction(named) != 0
+    return 2 * len(named) >= len(drafts) and are_distinct and are_ranked
+
+
+def _direction(drafts: Sequence[Draft]) -> int:
+    """1 if their names run from the worst to the best, -1 the other way, and 0 if they do neither."""
+    ranks = [draft.order for draft in drafts if draft.order is not None]
+    if len(set(ranks)) < 2 or {ranks[0], ranks[-1]} != {min(ranks), max(ranks)}:
+        return 0
+    return 1 if ranks[0] < ranks[-1] else -1
 
 
 def described(headings: Sequence[Draft], cells: Sequence[str]) -> list[Draft]:
@@ -218,6 +238,12 @@ def _entry(entry: object) -> Draft:
     return level_of(fields)
 
 
+def level_score(text: str) -> Draft | None:
+    """From a field that holds nothing else."""
+    is_number = re.fullmatch(r"-?\d{1,12}(\.\d+)?([eE][-+]?\d{1,2})?", text)
+    return Draft(score=float(text)) if is_number else level_heading(text)
+
+
 def level_of(fields: Mapping[str, object]) -> Draft:
     """From an object or a row with a level's score, name and description."""
     name, points = text_of(fields, _NAME) or "", text_of(fields, names.LEVEL_SCORE)
@@ -226,9 +252,7 @@ def level_of(fields: Mapping[str, object]) -> Draft:
         return Draft(name if _NOT_APPLICABLE.match(name) else f"N/A {name}")
     if points is None:
         return replace(level_heading(name) or Draft(name), description=description)
-    if re.fullmatch(r"-?\d{1,12}(\.\d+)?", points):
-        return Draft(name, float(points), description)
-    if not (scored := level_heading(points)):
+    if not (scored := level_score(points)):
         raise InputError(f"the level's score {quoted(points)} is not a number.")
     return replace(scored, label=name or scored.label, description=description)
 
@@ -277,9 +301,8 @@ def title_of_scale(title: str) -> str:
 
 def _assumed_scores(drafts: Sequence[Draft]) -> list[float]:
     """One point a step. The bottom earns 1, as on most grids, or 0 if its name says that nothing is there."""
-    ranks = [rank for draft in drafts if (rank := draft.order) is not None]
-    if len(set(ranks)) < 2 or {ranks[0], ranks[-1]} != {min(ranks), max(ranks)}:
+    if not (direction := _direction(drafts)):
         raise InputError("its levels have no scores, and their names do not give their order. Give each a score.")
-    bottom = 0 if min(ranks) == 0 or len(drafts) == 2 else 1
+    bottom = 0 if len(drafts) == 2 or any(draft.order == 0 for draft in drafts) else 1
     scores: list[float] = list(range(bottom, bottom + len(drafts)))
-    return scores if ranks[0] < ranks[-1] else scores[::-1]
+    return scores[::direction]

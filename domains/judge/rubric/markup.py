@@ -7,9 +7,10 @@ from typing import Any
 
 from switch_tasks import InputError
 
-from .names import MAX_ITEMS, quoted
+from .names import MAX_ITEMS, TOO_MANY, quoted
 
-_AFTER_HASH = re.compile(r"[ \t]+#(?P<gap> ?)[^\s#][^\r\n]*?(?=\s+#\s|\s*$)", re.MULTILINE)
+_AFTER_HASH = re.compile(r"[ \t]+#(?P<gap> ?)[^\s#]+(?:[ \t]+(?!#\s)\S+)*")
+_MOST_NODES = 100 * MAX_ITEMS
 
 
 def is_json(text: str) -> bool:
@@ -38,6 +39,11 @@ def yaml_data(text: str, notes: list[str]) -> object:
     class AsTyped(yaml.BaseLoader):
         """Keeps `no` and `1.10` as text, but knows an empty value."""
 
+        def construct_document(self, node: yaml.Node) -> object:
+            if _size(node, {}) > _MOST_NODES:
+                raise InputError(TOO_MANY)
+            return super().construct_document(node)
+
         def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
             return _merged(_mapping(self.construct_pairs(node, deep=True)))
 
@@ -51,6 +57,14 @@ def yaml_data(text: str, notes: list[str]) -> object:
         return yaml.load(text, AsTyped)
     except yaml.YAMLError as error:
         raise InputError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def _size(node: Any, known: dict[int, int]) -> int:
+    """In nodes, with each alias written out: a few lines of them can stand for billions."""
+    if id(node) not in known:
+        parts = node if isinstance(node, tuple) else node.value if isinstance(node.value, list) else ()
+        known[id(node)] = 1 + sum(_size(part, known) for part in parts)
+    return known[id(node)]
 
 
 def _with_hash(value: str, rest: re.Match[str] | None, notes: list[str]) -> str:
@@ -74,7 +88,7 @@ def _mapping(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
             raise InputError("a list or a mapping stands where a key should. Put text with brackets in quotes.")
         if key not in mapping:
             mapping[key] = value
-        elif isinstance(value, list) and isinstance(mapping[key], list) and len(mapping[key]) < MAX_ITEMS:
+        elif isinstance(value, list) and isinstance(mapping[key], list) and len(mapping[key]) <= MAX_ITEMS:
             mapping[key] = mapping[key] + value
         else:
             raise InputError(f"the key {quoted(key)} stands twice in one place. Remove one, or start a new item.")

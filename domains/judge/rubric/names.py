@@ -1,6 +1,7 @@
 """The names that an item's fields go by, as `column_name` gives them and the likeliest first."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,8 @@ from switch_tasks.toolkit.tables import column_name
 
 MAX_ITEMS = 10_000
 MAX_DEPTH = 50
+MAX_LINES, MAX_COLUMNS = 10 * MAX_ITEMS, 500
+TOO_MANY = f"it has more than the limit of {MAX_ITEMS:,} items, or of {MAX_LINES:,} lines. Split it."
 
 Fields = Mapping[str, object]
 
@@ -64,6 +67,11 @@ def text_of(fields: Fields, names: tuple[str, ...]) -> str | None:
         if name in fields and isinstance(value := fields[name], str | int | float):
             return " ".join(str(value).split()) or None
     return None
+
+
+def spelling(text: str) -> str:
+    """The same for a name that was typed in several ways."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def quoted(text: object) -> str:

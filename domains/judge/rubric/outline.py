@@ -190,4 +190,4 @@ def _is_level(line: str) -> bool:
     draft = level_line(line)
     if draft is None or not (draft.description or (draft.label and draft.score is not None)):
         return False
-    return draft.rank is not None or not (draft.label or draft.has_unit)
+    return draft.rank is not None or not (draft.label or draft.has_unit or weighed_line(line).place == "first")

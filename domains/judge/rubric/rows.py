@@ -7,12 +7,11 @@ from switch_tasks import InputError
 from switch_tasks.toolkit.tables import Row, table_rows
 
 from ..documents import without_struck_out
-from ..documents.contents import tidy
 from . import names
 from .fields import with_levels, written_weight
 from .grids import Grid, Lines, grid_of
-from .levels import Draft
-from .names import field_name, quoted, text_of
+from .levels import Draft, level_heading
+from .names import field_name, quoted, spelling, text_of
 
 Written = dict[str, object]
 """An item's fields, as they were found."""
@@ -49,6 +48,7 @@ def _rows(lines: Lines) -> Iterable[Row]:
 
 
 def grid_items(grid: Grid, notes: list[str]) -> list[Written]:
+    notes += grid.notes
     rows = list(_rows(grid.lines))
     for row in rows:
         row.update({name: "" for name, cell in row.items() if not cell.strip("_ ")})  # left for the grader's pen
@@ -66,7 +66,7 @@ def row_items(table: Iterable[Row], notes: list[str], levels: Mapping[int, list[
     are_fuller = any(written_weight(row) or text_of(row, names.ID) or not text_of(row, names.CRITERION) for row in rows)
     has_sections = bool(levels or (are_fuller and lone_cells[rows[0].line] and not all(lone_cells.values())))
     column = next((name for name in names.CATEGORY if rows and name in rows[0]), None)
-    written = [tidy(row[column]).casefold() for row in rows if row[column]] if column else []
+    written = [spelling(row[column]) for row in rows if row[column]] if column else []
     is_written_once = len(set(written)) == len(written)
     has_weights = any(written_weight(row) for row in rows if levels.get(row.line))
     category = None
@@ -78,7 +78,8 @@ def row_items(table: Iterable[Row], notes: list[str], levels: Mapping[int, list[
                 _heading_or_item(row, lone, notes, in_grid=bool(levels))
             category = lone
             continue
-        item: Written = dict(row)
+        # As a field's name, "Fair (5-8)" would be the level "fair58".
+        item: Written = {name if _is_plain(name) else row.headers[name]: cell for name, cell in row.items()}
         if column and row[column]:
             category = row[column] if is_written_once and rows[0][column] else category
         elif category:
@@ -87,6 +88,10 @@ def row_items(table: Iterable[Row], notes: list[str], levels: Mapping[int, list[
         items.append(with_levels(item, drafts, by_top_score=not has_weights) if drafts else item)
     notes += _unread_columns(rows)
     return items
+
+
+def _is_plain(name: str) -> bool:
+    return name in names.KNOWN or not level_heading(name)
 
 
 def _heading_or_item(row: Row, text: str, notes: list[str], *, in_grid: bool) -> None:

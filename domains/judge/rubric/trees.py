@@ -13,7 +13,7 @@ from .checklists import checklist_items
 from .fields import fields_of, item_of, unread_fields, weight_of, written_weight
 from .items import Item
 from .markup import is_json, json_data
-from .names import MAX_DEPTH, MAX_ITEMS, Fields, named, quoted, text_of
+from .names import MAX_DEPTH, MAX_ITEMS, Fields, named, quoted, spelling, text_of
 from .scoring import Rubric
 from .weights import check_one_notation, is_figure, shares
 
@@ -51,11 +51,13 @@ class _Leaf:
 
 def parsed_rubric(data: object, notes: list[str], *, may_be_autorubric: bool) -> Rubric:
     """A rubric from parsed JSON, YAML, rows or a checklist. Errors do not name the file."""
+    if isinstance(data, list) and len(data) > names.MAX_LINES:
+        raise InputError(names.TOO_MANY)
     data = _one_task(data)
     top = fields_of(data)
     leaves = list(islice(_leaves(data, _Place(), notes), MAX_ITEMS + 1))
     if len(leaves) > MAX_ITEMS:
-        raise InputError(f"it has more than the limit of {MAX_ITEMS:,} items. Split it.")
+        raise InputError(names.TOO_MANY)
     leaves = _without_loose_scales(leaves, notes)
     is_autorubric = may_be_autorubric and all(_is_autorubric(leaf.fields) for leaf in leaves)
     weights = [written_weight(leaf.fields) for leaf in leaves]
@@ -232,6 +234,8 @@ def _without_loose_scales(leaves: list[_Leaf], notes: list[str]) -> list[_Leaf]:
     items = [leaf for leaf in leaves if leaf.fields.get("criterion") != names.OVERALL]
     if 0 < len(items) < len(leaves):
         notes.append("A scale that belongs to no item was not used. To use it, give the items a column for each level.")
+    elif leaves and not items:
+        notes.append("It was read as the levels of one item, the answer's overall quality.")
     return items or leaves
 
 
@@ -259,8 +263,8 @@ def _with_own_ids(items: Sequence[Item], leaves: Sequence[_Leaf]) -> list[Item]:
 
 
 def _with_one_spelling(items: list[Item]) -> list[Item]:
-    first = {item.category.casefold(): item.category for item in reversed(items) if item.category}
-    spelt = ((item, first.get((item.category or "").casefold())) for item in items)
+    first = {spelling(item.category): item.category for item in reversed(items) if item.category}
+    spelt = ((item, first.get(spelling(item.category or ""))) for item in items)
     return [item if item.category == name else item.model_copy(update={"category": name}) for item, name in spelt]
 
 

@@ -44,14 +44,15 @@ def _patterns(first: str, middle: str, last: str) -> dict[Place, re.Pattern[str]
 
 
 _IN_A_LIST = _patterns(
-    first=rf"{_BRACKETED}|\[{_FIGURE}\](?!\()|(?:{_AMOUNT}|\+{_DIGITS})(?={_THEN})|{_TAKEN} {_FIGURE}{_POINTS}",
+    first=rf"{_BRACKETED}|\[{_FIGURE}\](?!\()|(?:{_AMOUNT}|\+{_DIGITS})(?={_THEN})|{_TAKEN} {_FIGURE}{_POINTS}"
+    rf"|[-+−]{_DIGITS}(?:{_POINTS})?(?= (?-i:[A-Z][a-z]|for |if ))",
     middle=rf"{_BRACKETED}(?:{_THEN}|(?= (?-i:[A-Z])))|(?:{_DASH}|, )(?:{_AMOUNT}){_THEN}",
-    last=rf"{_BRACKETED}|(?::|{_DASH}) ?(?:{_AMOUNT})|\b(?:weight|points): ?{_FIGURE}(?: ?%)?",
+    last=rf"{_BRACKETED}|(?::|(?<=\.) |{_DASH}) ?(?:{_AMOUNT})|\b(?:weight|points): ?{_FIGURE}(?: ?%)?",
 )
 _IF_ALL_HAVE_ONE = _patterns(first=_BARE, middle=rf"{_BARE}{_THEN}", last=rf" {_BARE}|(?::|{_DASH}) ?{_DIGITS} ?%")
 _IN_A_FIELD = _patterns(first=rf"{_STATED}|\[[-+−]{_DIGITS}\](?!\()", middle=rf"{_STATED}{_THEN}", last=_STATED)
 _LIKE_ONE = re.compile(
-    rf"{_FIGURE}{_POINTS}|\bweight\W{{1,3}}\d[\d.,]*|[(\[][-+−]{_DIGITS}[)\]]|{_BARE}(?=:|\.?$)", re.I
+    rf"{_FIGURE}{_POINTS}|\bweight\W{{1,3}}\d[\d.,]*|[(\[][-+−]{_DIGITS}[)\]]|{_BARE}(?=:|\.?$)|^{_BARE}", re.I
 )
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=[^\s*])([^*]{1,500}?)(?<=\S)\1(?!\*)")
 

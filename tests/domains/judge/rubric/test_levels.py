@@ -12,6 +12,7 @@ THESIS = [(1, "Absent from the text"), (2, "Hard to find"), (4, "Clear and argua
 SOURCES = [(1, "Cites nothing"), (2, "Cites a few"), (4, "Cites them all")]
 BOTH = [("Thesis", 4, THESIS), ("Sources", 4, SOURCES)]
 ROWS = "Thesis,Clear and arguable,Hard to find,Absent from the text\nSources,Cites them all,Cites a few,Cites nothing"
+REVERSED = "\n".join(",".join(row.split(",")[::-1]) for row in ROWS.splitlines())
 
 
 def scales(rubric):
@@ -44,6 +45,7 @@ GRIDS = {
         "2,Sources,Cites nothing,Cites a few,Cites them all,3,Well done\n,Total,,,,8,",
         BOTH,
     ),
+    "the criteria last": ("Poor (1),Fair (2),Excellent (4),Criteria\n" + REVERSED, BOTH),
     "a column of weights": (
         "Criterion,Weight,4,2,1\n" + ROWS.replace("Thesis", "Thesis,70%").replace("Sources", "Sources,30%"),
         [("Thesis", 70, THESIS), ("Sources", 30, SOURCES)],
@@ -100,7 +102,7 @@ GRIDS = {
     ),
     "a row for each level": (
         "Criterion,Level,Points,Description\nThesis,Excellent,4,Clear and arguable\n,Fair,2,Hard to find\n"
-        ",Poor,1,Absent from the text\nSources,Excellent,4,Cites them all\nSources,Fair,2,Cites a few\n"
+        ",Poor,1,Absent from the text\nSources,Excellent,4,Cites them all\nSOURCES,Fair,2.00E+00,Cites a few\n"
         "Sources,Poor,1,Cites nothing",
         BOTH,
     ),

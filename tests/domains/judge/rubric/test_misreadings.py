@@ -53,6 +53,13 @@ def test_one_item_of_a_checklist(read, line, criterion, weight):
             [("A", 3), ("B", 3), ("Tone: Is polite.", 1)],
         ),
         ("md", "## Facts (80%)\n- [+3] A\n- [+1] B\n## Tone (20%)\n- C", [("A", 60), ("B", 20), ("C", 20)]),
+        ("txt", "[2] It has:\n1. A\n2. B\n\n[-5] C", [("It has: A; B", 2), ("C", -5)]),
+        ("md", "- +2 Apologises\n- Is late. -3 points", [("Apologises", 2), ("Is late.", -3)]),
+        ("md", "Criteria:\n- 2023: rose\n- 2024: fell", [("2023: rose", 1), ("2024: fell", 1)]),
+        ("md", "- High: 9\n- Low: 2\n- Average: 5", [("High: 9", 1), ("Low: 2", 1), ("Average: 5", 1)]),
+        ("md", "- Correct (3 points): is\n- Complete (1 point): is", [("Correct: is", 3), ("Complete: is", 1)]),
+        ("csv", "Criterion,Details,Points\nA,x,2\nA,y,1\nB,z,1", [("A: x", 2), ("A: y", 1), ("B: z", 1)]),
+        ("yaml", "- Tone: is polite", [("Tone: is polite", 1)]),
         ("md", "## Faults (-2 points each)\n- A\n- B", [("A", -2), ("B", -2)]),
         (
             "md",

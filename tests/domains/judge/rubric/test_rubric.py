@@ -185,6 +185,8 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
         ("json", [{"text": "A", "weight": 0}], "every weight is 0"),
         ("json", "[" * 100_000, "nested too deeply"),
         ("yaml", ALIAS_BOMB, "limit of 10,000 items"),
+        ("yaml", ALIAS_BOMB + "items: [{criterion: A, guidance: *a30}]", "limit of 10,000 items"),
+        ("md", "- A\n" * 100_001, "limit of 10,000 items"),
         ("yaml", "- a: [", "not valid YAML"),
         ("csv", 'criterion,weight\nA,"1,500"', "item 1.*1500 or 1.500"),
         ("csv", "criterion;weight\nA;2,5\nB;1.200", "'1.200' can be read in two ways"),
@@ -200,14 +202,19 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
         ("xlsx", "not a workbook", "damaged"),
         ("pdf", "x", "ends in one of"),
     ],
-    ids=range(24),
+    ids=range(26),
 )
 def test_a_bad_rubric_names_the_file_and_the_fault(read, suffix, content, message):
     with pytest.raises(InputError, match=f"rubric.{suffix}.*{message}"):
         read(suffix, content)
 
 
-KEYS = st.sampled_from(["id", "criterion", "weight", "items", "sub_tasks", "tags", "requirements", "rubric_json", "x"])
+KEYS = st.sampled_from(
+    "id criterion weight items sub_tasks tags requirements rubric_json x levels check needs score 1 2 Good Poor".split()  # noqa: SIM905
+)
+TYPED = st.lists(
+    st.sampled_from([*'-*[]+20 a|#:\n",()', "\n- ", "Criteria", "Good", "Poor", " points", "Score", "\n|"])
+)
 JSON = st.recursive(
     st.none() | st.booleans() | st.floats() | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
@@ -216,7 +223,7 @@ JSON = st.recursive(
 
 @given(
     st.tuples(st.just("json"), JSON.map(json.dumps))
-    | st.tuples(st.sampled_from(["md", "csv", "yaml"]), st.text('-*[]+2 a|#:\n",'))
+    | st.tuples(st.sampled_from(["md", "csv", "yaml"]), TYPED.map("".join))
 )
 def test_anything_is_a_rubric_or_an_input_error(read, file):
     try:
