@@ -1,6 +1,7 @@
 """Long documents against Jev's limits and billing, at 300 ms a request and 16 at once."""
 
 import json
+import random
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,18 +11,21 @@ from switch_tasks.testing import LoopbackServer
 from .judging import EVERYTHING, SETS, answer_text
 from .measuring import PEERS, PEERS_PYTHON, ROOT, Row, fresh, run_command, timed
 
+MET = 145 / 310
+"""The share of cuad's items that are met."""
 SIDES = {
-    "the judge, every item found at once": ("judge", True),
-    "the judge, no item ever found": ("judge", False),
-    "reading everything": (EVERYTHING, False),
-    "autorubric": (None, False),
+    "the judge, sure of each item": ("judge", 1.0),
+    "the judge, never sure": ("judge", 0.6),
+    "reading everything": (EVERYTHING, 1.0),
+    "autorubric": (None, 1.0),
 }
+"""Each with how sure the stand-in is."""
 
 
 def rows() -> Iterator[Row]:
     for name in "cuad", "nc-financebench":
-        for side, (domain, found) in SIDES.items():
-            with LoopbackServer(lambda request, found=found: _answers(request, found), latency=0.3) as jev:
+        for side, (domain, sure) in SIDES.items():
+            with LoopbackServer(lambda request, sure=sure: _answers(request, sure), latency=0.3) as jev:
                 graded, seconds = _ours(SETS / name, domain, jev) if domain else _autorubric(SETS / name, jev)
             yield {
                 "": f"{name}: {side}",
@@ -32,10 +36,15 @@ def rows() -> Iterator[Row]:
             }
 
 
-def _answers(request: Request, found: bool) -> dict[str, object]:
-    """Always sure, and never stopping of its own accord."""
+def _answers(request: Request, sure: float) -> dict[str, object]:
+    """It finds items at the real rate, takes each for one that a passage can meet, and never picks `stop`."""
+
+    def p(id: str, question: BoolQuestion) -> float:
+        is_yes = id.endswith(".meets") and random.Random(question.instructions).random() < MET
+        return sure if is_yes else 1 - sure
+
     return {
-        id: found == id.endswith(".meets") if isinstance(question, BoolQuestion) else next(iter(question.options))
+        id: p(id, question) if isinstance(question, BoolQuestion) else next(iter(question.options))
         for id, question in request.questions.items()
     }
 

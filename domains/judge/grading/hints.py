@@ -14,16 +14,18 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _FAINT = {
-    "looks": r"""colou?r\w*|spac(?:ing|ed)|margins|visual\w*|readable|looks?|appearance|formatt(?:ed|ing)|design|cut off|
-        truncated|overlap\w*|bold\w*|italic\w*|underlined|aligned|cent(?:e?red)|shaded|highlighted|borders?|red|green|
-        blue|yellow|landscape|portrait|resolution""",
+    "looks": r"""colou?r\w*|spac(?:ing|ed)|margins|visual\w*|readable|looks?|appearance|formatt(?:ed|ing)|design|
+        cut off|truncated|overlap\w*|bold\w*|italic\w*|underlined|aligned|cent(?:e?red)|shaded|highlighted|borders?|
+        red|green|blue|yellow|landscape|portrait|resolution""",
     "picture": r"(?:image|plot|map|figure)s?",
-    "sources": r"sources?|originals?|unchanged|faithful\w*|hallucinat\w+|fabricat\w+|provided|attached|supplied",
+    "sources": r"sources?|originals?|unchanged|faithful\w*|hallucinat\w+|fabricat\w+|attached",
     "reference": r"reference|ideal|gold|expected",
-    "count": r"\d+ (?:words|pages|sentences|paragraphs)|(?:word|page) (?:count|limit)|concise|brief|\w*\d+ ?[字語단]\w*",
+    "count": r"""\d+ (?:words|pages|sentences|paragraphs)|(?:word|page) (?:count|limit)|concise|brief|
+        \w*\d+ ?[字語단]\w*""",
     "files": r"files?|filename|pdf|docx?|xlsx?|pptx?|excel|powerpoint|word (?:document|format)|spreadsheet",
     "changes": r"(?:un)?track(?:ed)?[- ](?:changes?|edits?|insertions?|deletions?)|redlin\w+|(?:are|is) tracked",
-    "compare": r"original|unchanged|unaltered|untracked|no other (?:changes|edits)|(?:previous|earlier) (?:version|draft)",
+    "compare": r"""original|un(?:changed|altered|tracked)|no other (?:changes|edits)|
+        (?:previous|earlier) (?:version|draft)""",
 }
 _STRONG = {
     "looks": r"""layout|laid out|fonts?|typefaces?|typography|colou?r[- ](?:scheme|palette|cod\w+)|white ?space|
@@ -55,9 +57,9 @@ _CONDITION = re.compile(
     re.I,
 )
 _ABOUT_THE_EXCHANGE = _any_of(
-    r"""response|answer|reply|report|model|assistant|agent|tutor|user|prompt|task|question|it \w+s|(?:is|are|was|were)[ ]
-    (?:offered|given|made|mentioned|included|recommended|suggested|provided|used|cited|quoted|shown|listed|present\w*|
-    asked|requested|proposed|stated|named|discussed)"""
+    r"""response|answer|reply|report|model|assistant|agent|tutor|user|prompt|task|question|it \w+s|
+    (?:is|are|was|were) (?:offered|given|made|mentioned|included|recommended|suggested|provided|used|cited|quoted|shown|
+    listed|present\w*|asked|requested|proposed|stated|named|discussed)"""
 )
 
 

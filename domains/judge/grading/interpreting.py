@@ -132,7 +132,7 @@ def _measures(proposal: Proposal) -> dict[str, str | None]:
     first = proposal.readings[0].statement
     if proposal.may_be_a_part:
         options["part"] = f"One part of the answer, such as a section or the title, {first}."
-    return options | {"other": "None of these: it is about the answer's subject, not its form."}
+    return options | {"other": "The answer states some fact or advice."}
 
 
 def _measured(case: Case, criterion: Criterion, ps: Probabilities) -> Measured | None:

@@ -22,12 +22,12 @@ threshold: 0.5
 doubt: 0.2
 sure: 0.8
 sure_of_scope: 0.55
-hopeless: 0
+hopeless: 0.1
 whole_words: 4000
 passage_words: 80
-first: 4
+first: 6
 rounds: 3
-offers: 6
+offers: 3
 takes: 3
 keep: 2
 evidence: 5

@@ -42,8 +42,8 @@ def test_a_claim_reads_a_fraction_of_a_long_answer(tmp_path):
     graded = grade(tmp_path, ITEMS[:2], {"a.pdf": long_pdf(INSERTS)})
     found, missing = graded.items
     assert (found["verdict"], found["evidence"][0]["page"], len(found["moves"])) == ("met", 56, 1)
-    assert (missing["verdict"], missing["shown_by_evidence"], len(missing["moves"])) == ("unmet", False, 2)
-    assert found["share_read"] < missing["share_read"] < 0.1
+    assert (missing["verdict"], missing["shown_by_evidence"], len(missing["moves"])) == ("unmet", False, 1)
+    assert max(found["share_read"], missing["share_read"]) < 0.1
 
 
 def picking(wanted, items):
@@ -64,7 +64,7 @@ def test_the_model_chooses_what_to_read_next(tmp_path, pick, verdict):
     paragraphs[11] += "It is long." if pick == "around" else ""
     paragraphs[90] += "It is long, says the surveyor." if pick != "around" else ""
     items = [Item("The surveyor found a crack in the spillway of the dam.", "It is long")]
-    (tmp_path / "one.yaml").write_text("takes: 1")
+    (tmp_path / "one.yaml").write_text("takes: 1\nfirst: 4\nhopeless: 0")
     case = write_case(tmp_path / "case", items, "\n\n".join(paragraphs))
     model = ScriptedDecider(picking(pick, items))
     run = switch_tasks.run(case, out=tmp_path / "run", model=model, options={"judge": tmp_path / "one.yaml"})

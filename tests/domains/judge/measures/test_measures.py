@@ -125,8 +125,9 @@ def test_numbers_on_other_scales():
 
 def test_any_words_can_be_proposed_and_measured():
     chance = random.Random(0)
-    words = """no not 0 1 3 two 10-2 between and or at least most under words lines each paragraph first 0th starts ends with
-        "a" " " "" 'b' : , ; *** <<x>> in capitals lowercase separated json word times bullets commas pages (""".split()  # noqa: SIM905
+    words = """no not 0 1 3 two 10-2 between and or at least most under words lines each paragraph first 0th starts
+        ends with "a" " " "" 'b' : , ; *** <<x>> in capitals lowercase
+        separated json word times bullets commas pages (""".split()  # noqa: SIM905
     for _ in range(3000):
         proposal = proposal_for(" ".join(chance.choices(words, k=chance.randint(1, 9))))
         for reading in proposal.readings if proposal else ():
