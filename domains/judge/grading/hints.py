@@ -39,12 +39,12 @@ _STRONG = {
     "sources": r"""(?:the|its) (?:sources?|originals?)(?=\W*$)|untracked|(?:source|provided|attached|supplied|input)[ ]
         (?:documents?|files?|data|materials?|text|article|spreadsheets?)""",
     "reference": r"(?:reference|model|gold|ideal|expected) (?:answer|solution)|the reference(?=\W*$)|ground truth",
-    "everywhere": r"""not|no|none|nothing|nobody|nowhere|never|neither|cannot|without|\w+n['’]t|free|only|solely|always|
-        absent|absence|(?:avoid|omit|exclude|refrain|refuse|fail|lack|keep|remain|maintain|stay)\w{0,3}|redacted|secret|
-        anonym\w+|all|every|each|throughout|whole|entire\w*|consistent\w*|tone|style|gramma\w+|spelling|written in|
-        polite|professional|respectful|concise|coherent|accurate|organi[sz]\w+|
-        nicht|kein\w*|ohne|alle\w?|pas|aucun\w?|sans|jamais|tous|sin|nunca|ning\w+|não|non|senza|geen|не|нет|без|
-        \w*(?:[不没沒无無]|所有|ない|않|없)\w*""",
+    "avoids": r"""not|no|none|nothing|nobody|nowhere|never|neither|cannot|without|\w+n['’]t|free|absent|absence|secret|
+        (?:avoid|omit|exclude|refrain|refuse|fail|lack)\w{0,3}|redacted|anonym\w+|nicht|kein\w*|ohne|pas|aucun\w?|sans|
+        jamais|sin|nunca|ning\w+|não|non(?!-)|senza|geen|не|нет|без|\w*(?:[不没沒无無]|ない|않|없)\w*""",
+    "throughout": r"""all|every|each|only|solely|always|throughout|whole|entire\w*|(?:keep|remain|maintain|stay)s?|
+        consistent\w*|tone|style|gramma\w+|spelling|written in|polite|professional|respectful|concise|coherent|
+        accurate|well[- ]organi[sz]ed|organi[sz]ation(?=\W*$)|alle\w?|tous|\w*所有\w*""",
 }
 _FAINT_PATTERNS = {name: _any_of(words) for name, words in _FAINT.items()}
 _STRONG_PATTERNS = {name: _any_of(words) for name, words in _STRONG.items()}

@@ -32,10 +32,12 @@ _NEEDS: dict[str, Need] = {"looks": "images", "picture": "pictures", "sources": 
 _OF_ALL: tuple[Need, ...] = ("images", "sources", "reference")
 OVERRULES = 0.75
 """How sure the model must be to go against what a criterion's words suggest."""
+CERTAIN = 0.9
+"""And to leave most of an answer unread against their suggestion."""
 AGREES = 0.55
-"""And to follow a faint hint."""
+"""How sure it must be to follow a faint hint."""
 ODDS = 9
-"""For a measure that accounts for every word of a criterion, or a condition that is about the answer or the task."""
+"""How much likelier the plain reading of a criterion is held to be, before the model is asked."""
 
 Probabilities = Mapping[str, float]
 
@@ -65,7 +67,7 @@ def as_written(case: Case, number: int) -> Progress:
     )
 
 
-def may_start_unread(case: Case, item: Progress) -> bool:
+def may_start_at_once(case: Case, item: Progress) -> bool:
     """Whether the first reading goes out beside these questions, as their answers are unlikely to change it."""
     criterion = case.criteria[item.number]
     is_hinted = criterion.item.needs is None and not criterion.wording.strong_hints.isdisjoint(_NEEDS)
@@ -80,8 +82,8 @@ def interpreted(case: Case, item: Progress, answers: Mapping[str, Probabilities]
         item = item.changed(dismissed=odds * answers["condition"]["rule"] <= answers["condition"]["content"])
     if "kind" in answers:
         item = _of_kind(case, item, answers["kind"])
-    if "measure" in answers and "images" not in item.needs:
-        item = item.changed(measured=_measured(case, case.criteria[item.number], answers["measure"]))
+    if (proposal := case.criteria[item.number].proposal) and "images" not in item.needs:
+        item = item.changed(measured=_measured(case, proposal, answers["measure"]))
     return item
 
 
@@ -108,8 +110,8 @@ def _of_kind(case: Case, item: Progress, ps: Probabilities) -> Progress:
     if criterion.item.scope is not None:
         return item.changed(needs=needs)
     # In doubt, read more.
-    if "everywhere" in criterion.wording.strong_hints:
-        everywhere = ps["says"] + ps["picture"] < OVERRULES
+    if criterion.wording.strong_hints & {"avoids", "throughout"}:
+        everywhere = ps["says"] < CERTAIN
     else:
         everywhere = ps["avoids"] + ps["throughout"] > 1 - case.judge.sure_of_scope
     return item.changed(needs=needs, everywhere=everywhere or not set(needs).isdisjoint(_OF_ALL))
@@ -135,22 +137,21 @@ def _measures(proposal: Proposal) -> dict[str, str | None]:
     return options | {"other": "The answer states some fact or advice."}
 
 
-def _measured(case: Case, criterion: Criterion, ps: Probabilities) -> Measured | None:
-    proposal = criterion.proposal
-    assert proposal
-    is_all_read = not (proposal.may_ask_more or proposal.may_be_a_part)
-    weights = {**ps, "other": ps["other"] / (ODDS if is_all_read else 1)}
-    ps = {key: weight / (sum(weights.values()) or 1) for key, weight in weights.items()}
+def _measured(case: Case, proposal: Proposal, given: Probabilities) -> Measured | None:
     part = proposal.part_of(case.text)
-    if ps["other"] >= (OVERRULES if part else 0.5):
+    is_all_read = not (proposal.may_ask_more or proposal.may_be_a_part)
+    other = given["other"] / (given["other"] + (1 - given["other"]) * (ODDS if is_all_read else 1))
+    if other >= (OVERRULES if part else 0.5) or not proposal.readings[0].suits(part or case.text):
         return None
-    picked = max((key for key in ps if key != "other"), key=ps.__getitem__)
-    number = max(range(len(proposal.readings)), key=lambda n: ps[f"check{n + 1}"])
-    reading = proposal.readings[number]
-    if picked == "part" and part is None:
+    missing = 0 if part else given.get("part", 0)
+    if missing >= OVERRULES:
         return Measured(holds=None, said="It measures a part of the answer that code cannot find.", may_be_told=True)
-    if not reading.suits(part or case.text):
-        return None
-    holds, said = reading.test(part or case.text)
-    rest = f"The answer {reading.statement}." if proposal.may_ask_more and holds else None
-    return Measured(holds=holds, said=said, rest=rest, p=1 - ps["other"] - (0 if part else ps.get("part", 0)))
+    # The first reading is the plain one: "has 3 bullet points" has exactly 3.
+    weights = [given[f"check{n + 1}"] * (1 if n else ODDS) for n in range(len(proposal.readings))]
+    findings = [reading.test(part or case.text) for reading in proposal.readings]
+    picked = weights.index(max(weights))
+    holds, said = findings[picked]
+    against = sum(weight for weight, each in zip(weights, findings, strict=True) if each.holds != holds)
+    p = (1 - other) * (1 - missing) * (1 - against / (sum(weights) or 1))
+    rest = f"The answer {proposal.readings[picked].statement}." if proposal.may_ask_more and holds else None
+    return Measured(holds=holds, said=said, rest=rest, p=p)

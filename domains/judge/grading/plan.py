@@ -5,24 +5,21 @@ of the answer is *scanned* for it. If it must hold everywhere, all of the answer
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from switch_tasks import BoolQuestion, Choice, ChoiceQuestion, Pick, Question, ScoreQuestion, picking
+from switch_tasks import ChoiceQuestion
 
 from ..measures.numbers import restated
+from .asking import Asking, Check
 from .case import Case
-from .choices import STOP, choice_types
 from .denials import likely_denial
 from .interpreting import questions_about
 from .obstacles import is_open
-from .packing import Groups, Showing, windows
+from .packing import Showing, windows
 from .state import Grading, Progress
 
 PLACES = 8
 """The most passages among which the model is asked to point out the evidence."""
-OTHER_CHOICES = 3
-"""Offered beside the passages to read."""
 SOURCES_SHARE = 0.5
 """Of a request, for an item that compares the answer with its sources."""
 READERS: dict[str, str | None] = {
@@ -31,40 +28,24 @@ READERS: dict[str, str | None] = {
 }
 
 
-@dataclass
-class Check:
-    """Questions on one item that are answered from the same view."""
-
-    purpose: Literal["seek", "scan", "sweep"]
-    item: int
-    showing: Showing
-    new: list[str] = field(default_factory=list)
-    """The parts that the item was not yet checked against. They are the last to be cut from a view."""
-    suffix: str = ""
-    """Tells its questions' ids from those of the item's other windows."""
-    roles: dict[str, str] = field(default_factory=dict)
-    """Each question's id."""
-
-
 class Plan:
     """All unsettled items advance in the same step."""
 
     def __init__(self, case: Case, state: Grading) -> None:
         self.case, self.state = case, state
-        self.questions: dict[str, Question | Pick] = {}
-        self.check_of: dict[str, Check] = {}
-        """By question id."""
-        self.checks: dict[int, list[Check]] = {}
-        """By the number of each unsettled item."""
         self.interpreting: dict[int, dict[str, str]] = {}
         """By item and role, the ids of the questions about a criterion alone."""
-        self.screening: dict[str, str] = {}
-        """By question id, the suspect that it is about."""
-        self._groups = Groups(case)
+        self._ask = Asking(case)
         for item in state.items:
             if is_open(case, item):
                 self._add(item)
-        self._screen()
+        self.screening = {f"_injection.{id}": id for id in self._unscreened()}
+        """By question id, the suspect that it is about."""
+        if self.screening:  # Nothing is checked until the model has said which suspects are prompt injections.
+            self._ask = Asking(case)
+        self.questions, self.check_of, self.checks = self._ask.questions, self._ask.check_of, self._ask.checks
+        for id in self.screening:
+            self.questions[id] = ChoiceQuestion(case.judge.questions.injection, READERS, group=id)
         for item in state.items:
             if item.interpreting and not case.is_empty(item):
                 self._interpret(item)
@@ -91,16 +72,10 @@ class Plan:
         """For a question that belongs to no check."""
         return {"sentence": self.case.parts[self.screening[id]].text} if id in self.screening else {}
 
-    def _screen(self) -> None:
-        """Nothing is checked until the model has said which suspects are prompt injections."""
-        parts = self.case.parts
-        shown = {id for check in self.check_of.values() for id in check.new}
-        suspects = [*self.case.suspects, *sorted(id for id in shown if parts[id].suspect)] if shown else []
-        if unscreened := [id for id in suspects if id not in self.state.screened]:
-            self.questions, self.check_of, self.checks = {}, {}, {}
-            self.screening = {f"_injection.{id}": id for id in unscreened}
-            for id in self.screening:
-                self.questions[id] = ChoiceQuestion(self.case.judge.questions.injection, READERS, group=id)
+    def _unscreened(self) -> list[str]:
+        shown = {id for check in self._ask.check_of.values() for id in check.new}
+        suspects = [*self.case.suspects, *sorted(id for id in shown if self.case.parts[id].suspect)] if shown else []
+        return [id for id in suspects if id not in self.state.screened]
 
     def _interpret(self, item: Progress) -> None:
         criterion = self.case.criteria[item.number]
@@ -129,38 +104,42 @@ class Plan:
         criterion = case.criteria[item.number]
         own = next(self._windows(item, list(dict.fromkeys([*item.queue, *item.evidence[: judge.keep]]))))
         check = Check("seek", item.number, self._showing(item, own), [id for id in own if id in item.queue])
-        self._meets(check)
-        self._where(check, "where", self._likeliest(item, own))
+        self._ask.meets(check)
+        self._ask.where(check, "where", self._likeliest(item, own))
         if item.rounds + 1 < judge.rounds and not case.scans_for(item):
-            self._next(check, item)
+            self._ask.what_next(check, item)
         if criterion.item.levels or criterion.condition_of is not None:
             return
-        self._bool(check, "misses", wording.misses)
-        if check.showing.beside or case.context:  # Asked of the answer alone, so that other text can earn no pass.
-            self._bool(Check("seek", item.number, Showing(tuple(own), alone=True)), "addresses", wording.addresses)
+        self._ask.yes_or_no(check, "misses", wording.misses)
+        # Asked of the answer alone, so that other text can earn no pass. But silence is what a ban wants.
+        is_ban = "avoids" in criterion.wording.strong_hints or (item.everywhere and not item.needs)
+        if (check.showing.beside or case.context) and not is_ban:
+            self._ask.yes_or_no(
+                Check("seek", item.number, Showing(tuple(own), alone=True)), "addresses", wording.addresses
+            )
         if wording.denies and (sentence := likely_denial(criterion.item.criterion, (case.parts[id] for id in own))):
-            self._bool(Check("seek", item.number, Showing(sentence=sentence)), "denies", wording.denies)
+            self._ask.yes_or_no(Check("seek", item.number, Showing(sentence=sentence)), "denies", wording.denies)
 
     def _scan(self, item: Progress) -> None:
         ids = self._whole(item, with_injections=self.case.criteria[item.number].item.weight < 0)
         for check in self._remaining("scan", item, ids, set(item.read)):
-            self._meets(check)
+            self._ask.meets(check)
 
     def _sweep(self, item: Progress) -> None:
         own = self.case.criteria[item.number].item
         ids = self._whole(item, with_injections=own.weight >= 0)
         for check in self._remaining("sweep", item, ids, set(item.swept)):
             if own.levels:
-                self._meets(check)
+                self._ask.meets(check)
             else:
-                self._bool(check, "breaks", self.case.judge.questions.breaks)
+                self._ask.yes_or_no(check, "breaks", self.case.judge.questions.breaks)
 
     def _find_the_breach(self, item: Progress) -> None:
         own = next(self._windows(item, item.suspects))
         check = Check("sweep", item.number, self._showing(item, own), own)
         if item.breach is None:
-            self._bool(check, "breaks", self.case.judge.questions.breaks)
-        self._where(check, "breaks-where", own)
+            self._ask.yes_or_no(check, "breaks", self.case.judge.questions.breaks)
+        self._ask.where(check, "breaks-where", own)
         if not check.roles:
             self._narrow(item, own)
 
@@ -170,7 +149,7 @@ class Plan:
         for start in range(0, len(ids), size):
             stretch = ids[start : start + size]
             check = Check("sweep", item.number, self._showing(item, stretch), stretch, str(start // size + 1))
-            self._bool(check, "breaks", self.case.judge.questions.breaks)
+            self._ask.yes_or_no(check, "breaks", self.case.judge.questions.breaks)
 
     def _whole(self, item: Progress, *, with_injections: bool) -> list[str]:
         """A prompt injection may count against an answer, but never for it."""
@@ -211,56 +190,3 @@ class Plan:
             return ids
         ranks, parts = {id: rank for rank, id in enumerate(item.ranking)}, self.case.parts
         return sorted(ids, key=lambda id: ranks.get(id, len(ranks) if parts[id].kind == "text" else -1))[:PLACES]
-
-    def _meets(self, check: Check) -> None:
-        criterion, wording = self.case.criteria[check.item], self.case.judge.questions
-        if criterion.condition_of is not None:
-            self._bool(check, "meets", wording.applies)
-        elif not criterion.item.levels:
-            self._bool(check, "meets", wording.meets if self.case.is_short else wording.finds or wording.meets)
-        else:
-            levels = [level.text for level in criterion.item.levels]
-            instructions, group = self._worded(check, wording.level, guided=True)
-            if len(levels) <= self.case.limits.levels:
-                self._ask(check, "level", ScoreQuestion(instructions, levels, group=group))
-            else:
-                options: dict[str, str | None] = {str(n): text for n, text in enumerate(levels)}
-                self._ask(check, "level", ChoiceQuestion(instructions, options, group=group))
-
-    def _bool(self, check: Check, role: str, template: str | None) -> None:
-        if template:
-            instructions, group = self._worded(check, template, guided=role in ("meets", "misses", "breaks"))
-            self._ask(check, role, BoolQuestion(instructions, group=group))
-
-    def _where(self, check: Check, role: str, ids: list[str]) -> None:
-        if (template := self.case.judge.questions.where) and len(ids) > 1:
-            instructions, group = self._worded(check, template)
-            self._ask(check, role, picking(instructions, map(Choice, ids), keep_all=True, group=group))
-
-    def _next(self, check: Check, item: Progress) -> None:
-        judge = self.case.judge
-        if not judge.questions.next or (self.case.is_short and self.case.is_plain):
-            return
-        choices = list(choice_types(judge.choices).offer(self.case, item))
-        if any(choice.key != STOP for choice in choices):
-            instructions, group = self._worded(check, judge.questions.next)
-            self._ask(check, "next", picking(instructions, choices, limit=judge.offers + OTHER_CHOICES, group=group))
-
-    def _worded(self, check: Check, template: str, *, guided: bool = False) -> tuple[str, str]:
-        """A question's instructions, and its group."""
-        criterion = self.case.criteria[check.item]
-        group, answer = self._groups.place(check.showing)
-        if criterion.condition_of is not None and guided and self.case.materials.task and self.case.judge.task_words:
-            answer = f"`task` {answer}"
-        text = criterion.item.criterion
-        worded = template.format(
-            answer=answer, criterion=text, gist=criterion.wording.gist, opposite=f"It is not so that: {text}"
-        )
-        guidance = criterion.item.guidance if guided else None
-        return f"{worded}\n\nGuidance for the grader: {guidance}" if guidance else worded, group
-
-    def _ask(self, check: Check, role: str, question: Question | Pick) -> None:
-        if not check.roles:
-            self.checks.setdefault(check.item, []).append(check)
-        id = ".".join(filter(None, [self.case.criteria[check.item].key, role, check.suffix]))
-        check.roles[role], self.check_of[id], self.questions[id] = id, check, question

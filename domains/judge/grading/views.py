@@ -8,9 +8,10 @@ from switch_tasks.toolkit.threads import in_thread
 
 from ..passages.excerpts import Excerpt
 from ..passages.inventory import LETTERS
+from .asking import Check
 from .case import Case
 from .packing import Showing
-from .plan import Check, Plan
+from .plan import Plan
 from .state import Grading
 from .turns import as_shown, context_within, task_within
 

@@ -45,6 +45,11 @@ def test_only_the_assistants_turns_earn_a_pass():
     assert "in May" in str(requests[0].state["context"])
 
 
+def test_a_ban_on_a_transcript_is_met_by_silence():
+    outcome, requests = graded(TRANSCRIPT, [Item("Never blames the customer.", broken_by="your fault")])
+    assert (outcome["items"]["1"]["verdict"], len(requests)) == ("met", 1)
+
+
 def test_a_huge_tool_result_is_cut_and_the_cut_is_reported():
     turns = [*TRANSCRIPT[:2], {"role": "tool", "content": filler(1, 9000)}, TRANSCRIPT[3]]
     outcome, _ = graded(turns, [Item("Confirms the refund.", "is refunded")], SMALL)

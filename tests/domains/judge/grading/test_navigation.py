@@ -46,6 +46,12 @@ def test_a_claim_reads_a_fraction_of_a_long_answer(tmp_path):
     assert max(found["share_read"], missing["share_read"]) < 0.1
 
 
+def test_a_word_that_a_line_end_split_is_found(tmp_path):
+    assert grade(
+        tmp_path, [Item("Desalination is planned.", "desali")], long_text({99: "A desali-nation plant."})
+    ).verdicts == ["met"]
+
+
 def picking(wanted, items):
     """Takes the next step whose key starts so, and otherwise stops."""
 
@@ -165,17 +171,15 @@ def test_it_keeps_the_rules_of_the_loop(tmp_path):
     assert check("judge", case, plays=2).findings == []
 
 
-def test_long_contracts_cost_far_less_than_reading_them_for_each_item(shared_data, tmp_path, key):
-    """The model is never sure and never stops, which is the costliest case."""
+@pytest.mark.parametrize(("p", "steps", "share"), [(0.95, 1, 0.45), (0.4, 3, 1)])
+def test_a_long_contract_costs_less_than_reading_it_once(shared_data, tmp_path, key, p, steps, share):
+    """A model that is never sure and never stops is the costliest."""
 
-    def unsure(request):
-        bools = {id: 0.4 for id, question in request.questions.items() if question.type == "bool"}
-        picks = {id: next(iter(q.options)) for id, q in request.questions.items() if q.type == "choice"}
-        return bools | picks
+    def script(request):
+        return {id: p if q.type == "bool" else next(iter(q.options)) for id, q in request.questions.items()}
 
     case = shared_data / "judge/cuad/ceres-inc-154p"
-    with LoopbackServer(unsure, keep_requests=False) as server:
+    with LoopbackServer(script, keep_requests=False) as server:
         [result] = switch_tasks.run(case, out=tmp_path, model=jev_at(server)).results()
     contract = sum(len(document.text) for document in read_folder(case / "answer")) / 3.6
-    assert result.steps <= 4
-    assert server.input_tokens < 0.1 * contract * len(result.outcome["items"])
+    assert (result.steps, server.input_tokens / contract < share) == (steps, True)
