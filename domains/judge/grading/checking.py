@@ -50,6 +50,8 @@ async def _after_seeking(case: Case, item: Progress, checks: list[Check], answer
     item = item.changed(**best, read=_joined(item.read, sent), swept=swept, queue=queue).moved(
         step, list(item.picked), new
     )
+    if queue and case.is_short and case.criteria[item.number].item.scope is None and not item.needs:
+        item = item.changed(everywhere=True)  # It was to be read whole, so its scope may never have been asked.
     is_sure = item.p >= case.judge.enough and case.passes(item, item.p)
     if queue and not is_sure:
         return item

@@ -61,10 +61,11 @@ def as_written(case: Case, number: int) -> Progress:
     if item.check:
         holds, said = checked(item.check, case.text)
         return Progress(number=number, measured=Measured(holds=holds, said=said))
-    interpreting = bool(questions_about(case, criterion))
-    return Progress(
-        number=number, interpreting=interpreting, everywhere=item.scope == "everywhere", needs=item.needs or ()
-    )
+    questions = questions_about(case, criterion)
+    # Where the model will not be asked, a hint is all that there is to go by.
+    is_hinted = "kind" not in questions and not _is_read_whole(case) and _may_be_everywhere(criterion)
+    everywhere = item.scope == "everywhere" if item.scope else is_hinted
+    return Progress(number=number, interpreting=bool(questions), everywhere=everywhere, needs=item.needs or ())
 
 
 def may_start_at_once(case: Case, item: Progress) -> bool:
@@ -93,14 +94,21 @@ def _asking(template: str, criterion: Criterion, options: dict[str, str | None])
     )
 
 
+def _is_read_whole(case: Case) -> bool:
+    return case.is_short and case.is_plain and not case.suspects
+
+
+def _may_be_everywhere(criterion: Criterion) -> bool:
+    return not criterion.wording.strong_hints.isdisjoint(("avoids", "throughout"))
+
+
 def _kind_matters(case: Case, criterion: Criterion) -> bool:
     item, materials = criterion.item, case.materials
     if criterion.proposal and not criterion.proposal.may_ask_more:
         return False
-    is_read_whole = case.is_short and case.is_plain and not case.suspects
     has_more = not case.is_plain or bool(materials.reference or materials.sources)
     may_need_more = has_more or not criterion.wording.hints.isdisjoint(_NEEDS)
-    return (item.scope is None and not is_read_whole) or (item.needs is None and may_need_more)
+    return (item.scope is None and not _is_read_whole(case)) or (item.needs is None and may_need_more)
 
 
 def _of_kind(case: Case, item: Progress, ps: Probabilities) -> Progress:
@@ -110,7 +118,7 @@ def _of_kind(case: Case, item: Progress, ps: Probabilities) -> Progress:
     if criterion.item.scope is not None:
         return item.changed(needs=needs)
     # In doubt, read more.
-    if criterion.wording.strong_hints & {"avoids", "throughout"}:
+    if _may_be_everywhere(criterion):
         everywhere = ps["says"] < CERTAIN
     else:
         everywhere = ps["avoids"] + ps["throughout"] > 1 - case.judge.sure_of_scope

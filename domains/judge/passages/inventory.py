@@ -68,7 +68,7 @@ class Inventory:
         self._figures: dict[Unread, tuple[Document, Picture]] = {}
         """Those that OCR could read on request."""
         self._figures_read: set[Unread] = set()
-        for document in self.documents:
+        for document in (*self.turns.values(), *self.documents):
             self._account_for(document)
 
     def __getitem__(self, id: str) -> Excerpt:

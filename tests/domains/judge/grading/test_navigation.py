@@ -116,6 +116,24 @@ def test_a_view_that_shrank_leaves_nothing_unswept(tmp_path):
     assert [item["verdict"] for item in result.outcome["items"].values()] == ["met", "unmet", "unmet", "met"]
 
 
+def test_a_short_answer_whose_view_shrank_passes_no_ban_on_its_first_half(tmp_path):
+    items = [Item("Protects the client.", broken_by="Fernhollow")]
+
+    def script(request):
+        if count_tokens(request.state) > 1500:
+            raise TooLongError("Too long.")
+        return reader(items)(request)
+
+    case = write_case(tmp_path / "case", items, long_text({12: "Fernhollow rang."}, 12))
+    [result] = switch_tasks.run(case, out=tmp_path / "run", model=ScriptedDecider(script)).results()
+    assert result.outcome["items"]["0"]["verdict"] == "unmet"
+
+
+def test_a_ban_whose_measure_the_model_rejects_is_checked_everywhere(tmp_path):
+    items = [Item("Contains no URLs.", broken_by="example dot com", picks="other")]
+    assert grade(tmp_path, items, long_text({140: "See example dot com."})).verdicts == ["unmet"]
+
+
 def test_26_options_and_a_window_of_4000_tokens(tmp_path):
     case = write_case(tmp_path / "case", ITEMS, long_text(INSERTS), task=long_text(paragraphs=30))
     with LoopbackServer(reader(ITEMS), limits=SMALL) as server:
