@@ -54,7 +54,7 @@ async def estimate(batch: Batch) -> tuple[Usage, Usage, dict[str, str]]:
             run.save(run_info(batch.domain).model_copy(update=update))
             player = replace(batch.player, run=run, gate=gate, max_steps=batch.player.max_steps or MOST_STEPS)
             await play_all(sample, player.play, gate)
-            usages.append(_scaled(run.usage(), len(runnable) / max(1, len(sample))))
+            usages.append(_scaled(gate.usage, len(runnable) / max(1, len(sample))))
             errors |= {result.case: result.error for result in run.results() if result.error}
     await batch.player.close()
     low, high = sorted(usages, key=lambda usage: usage.input_tokens)
