@@ -203,9 +203,15 @@ class _Reader:
         are_plain = not (places or any(draft.label and not draft.is_range for draft in drafts))
         if min(scores) >= 0 and (is_top or reach_zero or are_plain):
             return drafts
-        if len(scores) > 2 and max(scores) - min(scores) == len(scores) - 1 and not above.weight:
-            remedy = "If they are levels, name them, as in 'Good (3): ...'."
-            self.notes.append(f"{quoted(nodes[0].text)} and the lines after it were read as items. {remedy}")
+        if len(scores) < 3 or max(scores) - min(scores) != len(scores) - 1 or above.weight:
+            return []
+        # Items' weights seldom count down by one for long.
+        is_long = len(scores) > 3 or not any(draft.label for draft in drafts)
+        these = f"{quoted(nodes[0].text)} and the lines after it were read as"
+        if is_long and min(scores) == 1 and title_of_scale(above.text) != names.OVERALL:
+            self.notes.append(f"{these} levels. If they are items, write their weights as in '[+3]'.")
+            return drafts
+        self.notes.append(f"{these} items. If they are levels, name them, as in 'Good (3): ...'.")
         return []
 
 

@@ -16,7 +16,7 @@ from switch_tasks.toolkit.validation import first_fault
 from ..documents.contents import tidy
 from . import names
 from .items import Item
-from .levels import Draft, condition, keyed_levels, level_heading, scale, top_score, written_levels
+from .levels import Draft, are_deductions, condition, keyed_levels, level_heading, scale, top_score, written_levels
 from .markup import yaml_data
 from .names import Fields, field_name, named, quoted, text_of
 from .weights import is_figure, parse_weight, weighed_field, weighed_line
@@ -24,6 +24,7 @@ from .weights import is_figure, parse_weight, weighed_field, weighed_line
 _MISSPELT = ("weight", "points", "levels", "category", "guidance", "appliesif", "scope", "needs", "check")
 _LIKE_A_WEIGHT = re.compile(r"importance|priority|severity|value|worth|penalty|deduction|bonus|percent|.*(score|mark)")
 _MAY_HOLD_LEVELS = ("scoring", "scores", "score", "points", "grading", "scoringguide")
+_SECOND_TEXT = ("question", "text", "requirement")
 _PENALTY = ("penalty", "negative", "deduction")
 
 
@@ -88,10 +89,11 @@ def item_of(fields: Fields, id: str, weight: float | None, category: str | None,
         criterion = _criterion(fields, has_levels=bool(drafts), check=settings.get("check"))
         if criterion:
             tags = settings.pop("tags", ())
+            weight = weight_of(fields, 1) if weight is None else weight
             return Item(
                 id=id,
                 criterion=tidy(criterion),
-                weight=weight_of(fields, 1) if weight is None else weight,
+                weight=-abs(weight) if are_deductions(drafts) else weight,
                 category=tidy(_category(fields, tags) or category or "") or None,
                 tags=tags,
                 applies_if=text_of(fields, ("appliesif",)) or condition(drafts),
@@ -210,6 +212,8 @@ def unread_fields(fields: Fields, item: Item, *, is_weighted: bool) -> list[str]
             notes.append(f"{name}: {value} does not make an item a penalty. Give it a negative weight.")
         elif name in names.WEIGHT or name in names.WEIGHT_OR_GRADE:
             notes.append(f"The weights were taken from {taken!r}, so {name!r} was not read.")
+        elif name in _SECOND_TEXT and isinstance(value, str) and tidy(value) not in item.criterion:
+            notes.append(f"The field {name!r} was not read. To add it to the criterion, name it 'description'.")
         elif name in names.KNOWN:
             continue
         elif meant := _meant(name):

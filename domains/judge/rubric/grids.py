@@ -227,8 +227,7 @@ def _in_rows(table: Lines, title: str) -> Grid | None:
     """A row for each level: below its criterion, beside a column for each criterion, or alone."""
     (_, header), *body = table
     name, score = _column(header, names.LEVEL_NAME), _column(header, names.LEVEL_SCORE)
-    is_a_list = _column(header, ("criterion", "requirement")) is not None
-    if name is None and not is_a_list and are_named_levels([level_heading(cells[0]) or Draft() for _, cells in body]):
+    if name is None and _starts_with_levels(table):
         name = 0
     if name is None and (score is None or not all(_is_figure(cells[score]) for _, cells in body if cells[score])):
         return None
@@ -239,6 +238,15 @@ def _in_rows(table: Lines, title: str) -> Grid | None:
     if subject is not None and subject != name and (grid := _below_criteria(table, subject, columns)):
         return grid
     return _beside_criteria(table, columns, title) if 0 in (name, score) else None
+
+
+def _starts_with_levels(table: Lines) -> bool:
+    """Whether the first column holds levels, though its header does not say so."""
+    (_, header), *body = table
+    drafts = [level_heading(cells[0]) or Draft() for _, cells in body if field_name(cells[0]) not in names.WEIGHT]
+    if are_named_levels(drafts):
+        return _column(header, ("criterion", "requirement")) is None
+    return not header[0] and _column(header, names.CRITERION) is None and is_graded(drafts)
 
 
 @dataclass(frozen=True)

@@ -269,6 +269,12 @@ def _is_not_applicable(draft: Draft) -> bool:
     return bool(_NOT_APPLICABLE.match(draft.label))
 
 
+def are_deductions(drafts: Sequence[Draft]) -> bool:
+    """Levels such as 0, -1 and -3 are those of a penalty."""
+    scores = [draft.score for draft in drafts if draft.score is not None]
+    return bool(scores) and min(scores) < 0 and max(scores) <= 0
+
+
 def scale(drafts: Sequence[Draft], notes: list[str]) -> tuple[Level, ...]:
     drafts = [draft for draft in drafts if not _is_not_applicable(draft)]
     if any(draft.is_range for draft in drafts):
@@ -281,6 +287,8 @@ def scale(drafts: Sequence[Draft], notes: list[str]) -> tuple[Level, ...]:
     elif len(scores) < len(drafts):
         unscored = next(draft for draft in drafts if draft.score is None)
         raise InputError(f"the level {quoted(unscored.label or unscored.description)} has no score. Give it one.")
+    if are_deductions(drafts):
+        scores = [-score for score in scores]
     levels = []
     for draft, score in zip(drafts, scores, strict=True):
         description = draft.description or draft.label or f"{score:g} on a scale of {min(scores):g} to {max(scores):g}"

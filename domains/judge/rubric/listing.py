@@ -8,13 +8,13 @@ from .scoring import Rubric
 
 
 def listing(rubric: Rubric) -> str:
+    has_categories = any(item.category for item in rubric.items)
     lines: list[str] = []
     for category, items in groupby(rubric.items, lambda item: item.category):
-        if category or lines:
-            lines += ["", category or "(no category)"] if lines else [category or ""]
-        lines += (line for item in items for line in _item(item))
+        heading = [category or "(no category)"] if has_categories else []
+        lines += [*heading, *(line for item in items for line in _item(item)), ""]
     count, possible = len(rubric.items), rubric.score({}).points_possible
-    lines += ["", f"Items: {count:,}. Points possible: {possible:g}."]
+    lines.append(f"Items: {count:,}. Points possible: {possible:g}.")
     if rubric.clamped:
         lines.append("The score stops at 0.")
     if rubric.task:

@@ -26,7 +26,8 @@ DETAIL = ("description", "details", "criteriadescription", "longdescription")
 TITLE = ("name", "title")
 ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key", "ref", "no", "number", "itemno")
 WEIGHT = ("weight", "maxpoints", "pointspossible", "possiblepoints", "maxscore", "maxmarks", "points")
-WEIGHT_OR_GRADE = ("score", "point", "pts", "marks")  # beside a weight, these hold someone's grades
+# These count only where there is no weight: beside one, they hold someone's grades or their scale.
+WEIGHT_OR_GRADE = ("max", "maximum", "outof", "score", "point", "pts", "marks")
 LIKE_A_WEIGHT = re.compile(r"(?!.*(earned|awarded|given|weighted)).*(weight|points|multiplier|maxmark|marksavailable)")
 CATEGORY = ("category", "taskcategory", "criteriontype", "section", "axis", "dimension", "group")
 LEVELS = (

@@ -61,7 +61,7 @@ def parsed_rubric(data: object, notes: list[str], *, may_be_autorubric: bool) ->
     leaves = _without_loose_scales(leaves, notes)
     is_autorubric = may_be_autorubric and all(_is_autorubric(leaf.fields) for leaf in leaves)
     weights = [written_weight(leaf.fields) for leaf in leaves]
-    is_weighted = any(weights)
+    is_weighted = len(set(weights)) > 1
     items = []
     for leaf, id, written in zip(leaves, _default_ids(leaves), weights, strict=True):
         weight = _AUTORUBRIC_WEIGHT if is_autorubric and not written and leaf.place.share is None else leaf.place.share

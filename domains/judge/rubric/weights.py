@@ -54,7 +54,7 @@ _IN_A_FIELD = _patterns(first=rf"{_STATED}|\[[-+−]{_DIGITS}\](?!\()", middle=r
 _LIKE_ONE = re.compile(
     rf"{_FIGURE}{_POINTS}|\bweight\W{{1,3}}\d[\d.,]*|[(\[][-+−]{_DIGITS}[)\]]|{_BARE}(?=:|\.?$)|^{_BARE}", re.I
 )
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=[^\s*])([^*]{1,500}?)(?<=\S)\1(?!\*)")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__?)(?=[^\s*_])([^*]{1,500}?)(?<=\S)\1(?![\w*])")
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,15 @@ GRIDS = {
         "Thesis,5,4,Clear and arguable",
         [("Thesis", 5, THESIS)],
     ),
+    "a column for each criterion, and no names": (
+        ",Thesis,Sources\n4,Clear and arguable,Cites them all\n2,Hard to find,Cites a few\n"
+        "1,Absent from the text,Cites nothing",
+        BOTH,
+    ),
+    "deductions": (
+        "Criterion,None (0),Minor (-1),Major (-3)\nErrors,No errors,A slip,A blunder",
+        [("Errors", -3, [(0, "No errors"), (1, "A slip"), (3, "A blunder")])],
+    ),
     "one scale": (
         "Score,Description\n4,Clear and arguable\n2,Hard to find\n1,Absent from the text",
         [("The overall quality of the answer", 4, THESIS)],
@@ -207,6 +216,12 @@ def test_falling_weights_are_not_levels(read):
     )
     assert [(item.weight, item.levels) for item in rubric.items] == [(3, ()), (2, ()), (1, ())]
     assert "If they are levels" in rubric.notes[0]
+
+
+def test_a_long_countdown_is_a_scale_whatever_its_names(read):
+    rubric = read("md", "## Thesis\n- Deep (4 pts): a\n- Sound (3 pts): b\n- Thin (2 pts): c\n- Bare (1 pt): d")
+    assert scales(rubric) == [("Thesis", 4, [(1, "d"), (2, "c"), (3, "b"), (4, "a")])]
+    assert "If they are items" in rubric.notes[0]
 
 
 def test_a_scale_beside_items_is_not_an_item(read):
