@@ -18,10 +18,10 @@ def corrected(outcome: Outcome, corrections: Mapping[str, Any]) -> Outcome:
         changed["notes"] = [*outcome.get("notes", ()), note]
     if all(label.agrees_with(items[id]) for id, label in labels.items()):
         return changed
-    return rescored(changed)
+    return _rescored(changed)
 
 
-def rescored(outcome: Outcome) -> Outcome:
+def _rescored(outcome: Outcome) -> Outcome:
     items = outcome["items"]
     # Outcomes of format 1 do not say whether their score stops at 0, but show it if it did.
     clamped = outcome.get("clamped", outcome["points"] < 0 == outcome["score"] < outcome["points_possible"])

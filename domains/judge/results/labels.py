@@ -1,9 +1,8 @@
 """The right answers for a case: its labels, and reviewers' corrections. No model is ever shown them."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -69,11 +68,11 @@ def rubric_item(id: str, item: Graded) -> Item:
 
 def given_labels(record: CaseRecord) -> dict[str, Label]:
     """By item id, those of a case's row or its labels.json. Raises InputError if they are malformed."""
-    items = partial(graded_items, record)
     if (row := record.row()) is not None:
-        return _labels(row.get("labels"), items, f"The labels of {record.id}")
+        return _labels(row.get("labels"), record, f"The labels of {record.id}")
     folder = case_folder(record)
-    return _file_labels(folder, items) if folder else {}
+    path = next((path for path in folder.iterdir() if path.name.lower() == LABELS), None) if folder else None
+    return _labels(read_text(path), record, str(path)) if path else {}
 
 
 def earned_by_labels(record: CaseRecord, items: Mapping[str, Graded]) -> dict[str, float]:
@@ -84,11 +83,6 @@ def earned_by_labels(record: CaseRecord, items: Mapping[str, Graded]) -> dict[st
         return {}
     shares = {id: earned(items[id], label.verdict(items[id]), label.score) for id, label in labels.items()}
     return {id: share for id, share in shares.items() if share is not None}
-
-
-def read_labels(folder: Path) -> dict[str, Label]:
-    """Those of a case folder that need not have been run."""
-    return _file_labels(folder, partial(_folder_items, folder))
 
 
 def case_labels(record: CaseRecord) -> dict[str, Label]:
@@ -139,15 +133,10 @@ def _folder_items(folder: Path | None) -> dict[str, Graded]:
     return {}
 
 
-def _file_labels(folder: Path, items: Callable[[], Mapping[str, Graded]]) -> dict[str, Label]:
-    path = next((path for path in folder.iterdir() if path.name.lower() == LABELS), None)
-    return _labels(read_text(path), items, str(path)) if path else {}
-
-
-def _labels(stored: Any, read_items: Callable[[], Mapping[str, Graded]], where: str) -> dict[str, Label]:
+def _labels(stored: Any, record: CaseRecord, where: str) -> dict[str, Label]:
     if not stored:
         return {}
-    items, labels = read_items(), {}
+    items, labels = graded_items(record), {}
     for id, entry in _by_id(stored, list(items), where).items():
         try:
             label = _label(entry, items.get(id, {}))

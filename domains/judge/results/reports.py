@@ -67,19 +67,19 @@ def _probability(item: dict[str, Any]) -> float:
     return float(item["p"] if item.get("level") is None else item["confidence"])
 
 
-def standing(item: dict[str, Any], whose: str = "") -> str:
+def _standing(item: dict[str, Any], whose: str = "") -> str:
     """The verdict, with its level if it has one. `whose` is "model_" for the one that a reviewer replaced."""
     verdict, level = item[f"{whose}verdict"], item.get(f"{whose}level")
     return str(verdict) if level is None else f"{verdict} ({level:g} of {item['levels'][-1]['score']:g})"
 
 
 def _is_overruled(item: dict[str, Any]) -> bool:
-    return bool(item.get("corrected")) and standing(item) != standing(item, "model_")
+    return bool(item.get("corrected")) and _standing(item) != _standing(item, "model_")
 
 
 def _correction(item: dict[str, Any]) -> str | None:
     if _is_overruled(item):
-        return f"by a person; the model said {standing(item, 'model_')}"
+        return f"by a person; the model said {_standing(item, 'model_')}"
     return "confirmed by a person" if item.get("corrected") else None
 
 
@@ -148,7 +148,7 @@ def _reading(outcome: Outcome, evidence: bool) -> Iterator[str]:
 
 
 def _item(id: str, item: dict[str, Any], evidence: bool) -> Iterator[str]:
-    yield f"## {escape_markdown(id)}: {standing(item)}{', doubtful' if item.get('doubtful') else ''}"
+    yield f"## {escape_markdown(id)}: {_standing(item)}{', doubtful' if item.get('doubtful') else ''}"
     notes = [
         *(f"Level: {each['description']}" for each in item.get("levels") or () if each["score"] == item.get("level")),
         item.get("corrected") and f"Reviewed: {_correction(item)}.",

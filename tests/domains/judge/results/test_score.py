@@ -10,7 +10,7 @@ from pydantic import BaseModel
 import switch_tasks
 from switch_domains.judge.commands import score
 from switch_domains.judge.documents import read_folder
-from switch_domains.judge.results.labels import read_labels
+from switch_domains.judge.results.labels import Label
 from switch_domains.judge.rubric import read_rubric
 from switch_tasks import Domain, InputError
 from switch_tasks.testing import ScriptedDecider
@@ -143,7 +143,8 @@ def test_missing_or_malformed_labels(judged, labels, message):
 @pytest.mark.parametrize("name", ["outage-notice", "supply-agreement", "water-report"])
 def test_the_sample_labels_fit_their_rubric_and_answer(sample_cases, name):
     folder = sample_cases / "judge" / name
-    labels, (answer,) = read_labels(folder), read_folder(folder / "answer", folder)
+    labels = {id: Label(**label) for id, label in json.loads((folder / "labels.json").read_text()).items()}
+    (answer,) = read_folder(folder / "answer", folder)
     assert list(labels) == [item.id for item in read_rubric(next(folder.glob("rubric.*"))).items]
     assert {label.met for label in labels.values()} == {True, False}
     for place in (place for label in labels.values() for place in label.evidence):
