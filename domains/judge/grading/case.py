@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from switch_tasks import Image, Limits, count_tokens
+from switch_tasks import Image, InputError, Limits, count_tokens
 
 from ..inputs.materials import Materials
 from ..judge_file import JudgeFile
@@ -20,6 +20,7 @@ WINDOW_SHARE, TOTAL_WINDOW_SHARE = 0.6, 0.27
 """What is left for passages once a request's questions, rules and task have had their most."""
 LANGUAGE_SAMPLE = 40
 """The passages from which the answer's language is told."""
+OTHER_ROLES = {"system", "developer", "user", "tool"}
 FACTS: tuple[Group, ...] = ("count", "files", "changes", "compare")
 
 
@@ -37,6 +38,9 @@ class Case:
         self.suspects = [id for id in self.passages if self.parts[id].suspect]
         self.context = {n: turn for n, turn in enumerate(materials.transcript) if n not in self.parts.turns}
         """The turns of a transcript that are not the assistant's."""
+        if not self.parts.turns and (speakers := {turn.role for turn in materials.transcript} - OTHER_ROLES):
+            named = ", ".join(sorted(speakers))
+            raise InputError(f'The answer has turns by {named}. Give those that are to be graded the role "assistant".')
         self.task_tokens = count_tokens(as_shown(materials.task))
         self.latest_plan: object = None
         self._beside: dict[Group, Sources] = {}

@@ -48,6 +48,7 @@ def limits(clause: str, number: re.Match[str] | None) -> list[Limit]:
         return [Limit("no", Bounds(max=0)) if NEGATION.search(clause) else Limit("one or more", Bounds(min=1))]
     n, before, after = value_of(number[0]), clause[: number.start()], clause[number.end() :]
     negated = bool(NEGATION.search(before))
+    before = re.split(NUMBER, before, flags=re.I)[-1]  # In "at least 5 tips in 2 lines", "at least" is not the 2's.
     if end := _RANGE.match(after):
         return [] if negated else _limits((n, value_of(end[1])))
     # The word nearest to the number counts: "the limit is under 5".

@@ -54,6 +54,9 @@ _ENCLOSURES = {
 }
 _EXAMPLE = re.compile(r"(?<!\S)([<\[{*_~]+)\w[\w ]{0,40}([>\]}*_~]+)")
 _PIECE = r"(?P<piece>sentence|paragraph|line|bullet)(?: point)?s?"
+_BEFORE_A_UNIT = rf"{NUMBER}|to|or|more|fewer|less|markdown|full|complete|short|total|separate|distinct"
+FEWEST_CHARACTERS = 10
+"""Fewer are the people in a story."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _EACH = re.compile(rf"\b(?:each|every|all|no|any|per)(?: of)?(?: the| its)? {_PIECE}\b", re.I)
 _NTH = re.compile(
@@ -78,7 +81,7 @@ class Measure:
 
 def measures_in(clause: str, literals: list[str]) -> list[Measure]:
     """The readings of a clause by the first kind of measure that has any."""
-    kinds = (_edges, _phrases) if literals else (_separated, _letter_case, _enclosed, _counts, _json)
+    kinds = (_labelled, _edges, _phrases) if literals else (_separated, _letter_case, _enclosed, _counts, _json)
     return next(filter(None, (list(kind(clause, literals)) for kind in kinds)), [])
 
 
@@ -106,7 +109,10 @@ def _counting(
         where = "" if pieces == unit else f" in each {singular(pieces)}"
         needs_markup = unit not in _LENGTHS and unit not in _MARKS
         yield Measure(
-            f"has {limit.words} {unit}{where}", partial(test, limit.bounds), f"{reads}|{_EACH.pattern}", needs_markup
+            f"has {limit.words} {singular(unit) if limit.words.endswith(' 1') else unit}{where}",
+            partial(test, limit.bounds),
+            f"{reads}|{_EACH.pattern}",
+            needs_markup,
         )
 
 
@@ -117,13 +123,14 @@ def _counts(clause: str, _: list[str]) -> Iterator[Measure]:
         if not _find(name, clause):
             continue
         count = partial(_matches, _MARKS[unit][1]) if unit in _MARKS else partial(Text.count, unit=unit)
-        counts_it = rf"{NUMBER}(?=\+?(?:[ -]+[\w,]+){{0,3}}?[ -]+(?:{name})\b)"
-        after = _find(rf"(?:{name}) (?:count|limit)|number of (?:{name})", clause)
-        if number := re.search(NUMBER if after else counts_it, clause, re.I):
-            # In "3 lines of five words" the first number is not the words'.
-            if not re.match(rf"[ -]+(?!(?:{name})\b)(?:{'|'.join(names.values())})\b", clause[number.end() :], re.I):
+        counts_it = (
+            rf"{NUMBER}(?=\+?(?:[ -]+(?:{_BEFORE_A_UNIT})){{0,4}}[ -]+(?:{name})\b(?! (?:of|from) (?:the|an?)\b))"
+        )
+        comes_after = _find(rf"(?:{name}) (?:count|limit)|number of (?:{name})", clause)
+        if number := re.search(NUMBER if comes_after else counts_it, clause, re.I):
+            if unit != "characters" or value_of(number[0]) >= FEWEST_CHARACTERS:
                 yield from _counting(clause, number, unit, count, name)
-                return
+            return
         elif unit not in _LENGTHS and not re.search(NUMBER, clause, re.I):
             unnumbered.append(replace(next(_counting(clause, None, unit, count, name)), is_far_fetched=True))
     yield from unnumbered[:1]
@@ -143,7 +150,11 @@ def _letter_case(clause: str, _: list[str]) -> Iterator[Measure]:
     elif not (NEGATION.search(before) and _find("all|in", before[-4:] + found[0])):  # "Is not in capitals" allows some.
         bans_capitals = bool(found[1]) == bool(NEGATION.search(before))
         unit, is_one = ("capital letters", str.isupper) if bans_capitals else ("lower-case letters", str.islower)
-        yield Measure(f"has no {unit}", lambda text: counted(sum(map(is_one, text.whole)), unit, Bounds(max=0)), reads)
+
+        def test(text: Text) -> Finding:
+            return counted(sum(map(is_one, text.whole)), unit, Bounds(max=0))
+
+        yield Measure(f"has no {unit}", test, reads, is_far_fetched=True)
 
 
 def _words_in_capitals(text: Text) -> int:
@@ -190,6 +201,19 @@ def _json(clause: str, _: list[str]) -> Iterator[Measure]:
         yield Measure("is valid JSON", is_json, r"json|valid|well-formed|pars\w+|object|code blocks?|\w*ticks|fences?")
 
 
+def _labelled(clause: str, literals: list[str]) -> Iterator[Measure]:
+    """As in: has 3 parts, each headed "Day N"."""
+    marks = r"(?:mark|label|head|titl|start|begin|open|introduc)\w*"
+    number = re.search(rf"{NUMBER}(?=[\w ]{{0,12}} (?:section|part|chapter)s\b.*\b{marks})", clause, re.I)
+    if number and len(literals) == 1:
+        label = re.sub(r" (?:[XN#1]|<\w+>)$", "", literals[0])
+
+        def count(text: Text) -> int:
+            return sum(has_at_edge(line, label, at_start=True) for line in text.pieces("lines"))
+
+        yield from _counting(clause, number, f'sections headed "{label}"', count, f"{marks}|chapters|numbered")
+
+
 def _edges(clause: str, literals: list[str]) -> Iterator[Measure]:
     """The start or the end of the answer, of one piece of it, or of each piece."""
     verb = _find(r"(?:(start|begin|open)|end|close|finish|conclude)\w{0,4}(?= (?:\w+ )?(?:with|by|in)\b)", clause)
@@ -198,6 +222,8 @@ def _edges(clause: str, literals: list[str]) -> Iterator[Measure]:
     subject, [phrase] = clause[: verb.start()], literals
     negated, at_start = bool(NEGATION.search(subject)), bool(verb[1])
     each, nth = _EACH.search(subject), _NTH.search(subject)
+    if re.search(NUMBER, _NTH.sub("", subject), re.I):  # It counts something too.
+        return
     place = _place(nth) if nth and not each else None
     # In "has a note that starts with", it is not the answer that starts so.
     is_some = not each and place is None and bool(nth or _find("that|which|a|an", subject))

@@ -20,7 +20,7 @@ MOST_OTHER_WORDS = 5
 """A clause with more words that no measure accounts for is about something else."""
 LONGEST_CLAUSE = 400
 
-_QUOTED = re.compile(r'"([^"]+)"|“([^“”]+)”|`([^`]+)`|(?<!\w)[\'‘]([^\'‘’]+)[\'’](?!\w)')
+_QUOTED = re.compile(r'"([^"]+)"|“([^“”]+)”|`([^`]+)`|(?<!\w)[\'‘]([^\'‘’]+)[\'’](?!\w)|(?<=letter )([b-z])\b')
 _SPELLED_OUT = re.compile(
     r"([^:\"“]*\b(?:start|begin|open|end|clos|finish|exact|verbatim)\w*\b[^:\"“]*): (.+)", re.I | re.S
 )
@@ -31,7 +31,9 @@ _SUBJECT = re.compile(r"(?:the|its) \w+(?: \w+){0,2}? (?:is|are|has|have|does|sh
 _REPORTED = re.compile(r"\b(?:say|state|note|mention|explain|report|warn|advise|show|claim)s? that\b", re.I)
 _A_PLACE = re.compile(rf"\b(?:first|last|next|final|opening|closing|top) {NUMBER}", re.I)
 """As in "within the first two sentences", which is no count."""
-_EXCEPTION = re.compile(r"\b(?:or|unless|if|except|excluding|when|whenever|otherwise)\b", re.I)
+_EXCEPTION = re.compile(
+    rf"\b(?:or|unless|if|except|excluding|when|whenever|otherwise)\b|\b(?:like|such as|e\.g\.),? {LITERAL}", re.I
+)
 _WORKS = frozenset("report summary essay document memo letter email article post story poem deck presentation".split())  # noqa: SIM905
 """What rubrics call the whole answer, though a section or one file may have the name too."""
 _ABOUT_FORM = frozenset(

@@ -4,6 +4,7 @@ import pytest
 from grading import SMALL, TEXT_ONLY, Item, filler, reader
 
 from switch_domains.judge import grade
+from switch_tasks import InputError
 from switch_tasks.testing import ScriptedDecider
 
 QUESTION = "So when do you open?"
@@ -48,6 +49,11 @@ def test_only_the_assistants_turns_earn_a_pass():
 def test_a_ban_on_a_transcript_is_met_by_silence():
     outcome, requests = graded(TRANSCRIPT, [Item("Never blames the customer.", broken_by="your fault")])
     assert (outcome["items"]["1"]["verdict"], len(requests)) == ("met", 1)
+
+
+def test_a_transcript_whose_speakers_have_other_names_is_no_empty_answer():
+    with pytest.raises(InputError, match='tutor.*"assistant"'):
+        graded([{"role": "user", "content": "Hi."}, {"role": "tutor", "content": "Hello."}], [Item("Greets.")])
 
 
 def test_a_huge_tool_result_is_cut_and_the_cut_is_reported():
