@@ -16,7 +16,6 @@ from statistics import fmean
 from unittest.mock import patch
 
 from switch_tasks import BoolQuestion, Request, find_decider
-from switch_tasks.deciders.embedded import models
 from switch_tasks.toolkit.text import read_text
 
 from .judging import SETS, percent
@@ -56,11 +55,11 @@ async def ask(decider, requests, clients):
 
 
 def served(warm_up, requests):
-    command = [sys.executable, "-m", "switch_flows", "serve", "--port", "0"]
+    command = [sys.executable, "-m", "switch_flows", "serve", "--model", "local/fast", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().split()[-1]
-            decider = find_decider("serve/local", base_url=url, api_key=os.environ.get("SWITCH_TASKS_SERVE_KEY"))
+            decider = find_decider("serve/local/fast", base_url=url, api_key=os.environ.get("SWITCH_TASKS_SERVE_KEY"))
             return timed(lambda some: asyncio.run(ask(decider, some, CLIENTS)), warm_up, requests)
         finally:
             server.terminate()
@@ -72,7 +71,7 @@ class Pipeline:
     def __init__(self, weights):
         import transformers
 
-        from switch_tasks.deciders.embedded.networks import device_and_type
+        from switch_tasks.deciders.embedded.runtime.pytorch import device_and_type
 
         device, dtype = device_and_type()
         self._classify = transformers.pipeline("text-classification", str(weights.folder()), device=device, dtype=dtype)
@@ -87,8 +86,8 @@ class Pipeline:
 
 
 def same_pairs(warm_up, requests):
-    with patch("switch_tasks.deciders.embedded.networks.PairScorer", Pipeline):
-        decider = find_decider("local")
+    with patch("switch_tasks.deciders.embedded.runtime.networks.PairScorer", Pipeline):
+        decider = find_decider("local/fast")
         return timed(lambda some: asyncio.run(preloaded_and_asked(decider, some)), warm_up, requests)
 
 
@@ -119,16 +118,13 @@ def rows():
         "a pipeline, the same pairs": same_pairs,
         "a pipeline, the large model only": one_pair_each,
     }
-    for numbers, float32 in ("The hardware's best", ""), ("float32", "1"):
-        models.scorer.cache_clear()
-        with patch.dict(os.environ, SWITCH_TASKS_FLOAT32=float32):
-            ran = {name: run([request for request, _ in first], requests) for name, run in contenders.items()}
-        our_seconds, our_verdicts = next(iter(ran.values()))
-        for name, (seconds, verdicts) in ran.items():
-            yield {
-                "": f"{numbers}: {name}",
-                "Seconds": round(seconds, 1),
-                "Over ours": times(seconds / our_seconds),
-                "Same verdicts": f"{sum(map(eq, verdicts, our_verdicts))} of {len(requests)}",
-                "Accuracy": percent(fmean(map(eq, verdicts, labels))),
-            }
+    ran = {name: run([request for request, _ in first], requests) for name, run in contenders.items()}
+    our_seconds, our_verdicts = next(iter(ran.values()))
+    for name, (seconds, verdicts) in ran.items():
+        yield {
+            "": name,
+            "Seconds": round(seconds, 1),
+            "Over ours": times(seconds / our_seconds),
+            "Same verdicts": f"{sum(map(eq, verdicts, our_verdicts))} of {len(requests)}",
+            "Accuracy": percent(fmean(map(eq, verdicts, labels))),
+        }

@@ -5,6 +5,4 @@ from .hub import has_local_extra
 from .models import similarities
 from .statements import statements_in
 
-LocalDecider = local_decider
-
-__all__ = ["LocalDecider", "has_local_extra", "local_decider", "similarities", "statements_in"]
+__all__ = ["has_local_extra", "local_decider", "similarities", "statements_in"]

@@ -23,14 +23,14 @@ _NO_VERB = r"(?!.*\b(?:is|are|was|were|will|has|have|had|can|may|shall|\w+ed)\b)
 
 _DOUBLE_NEGATIVE = re.compile(rf"{_NOT} (?:only|just|omit|leave out|miss|fail|forget|neglect|overlook)\b", re.I)
 _FORMS = [
-    (rf"{_NOT} (?P<verb>\w+)(?P<rest> .+)", "The text {verb}{rest}"),
-    (rf"{SPEAKER}{_NOT} (?P<verb>{_TELLS})(?P<rest>.*)", "The text {verb}{rest}"),
-    (rf"{SPEAKER}?(?:fail|neglect)s to (?P<verb>\w+)(?P<rest> .+)", "The text {verb}{rest}"),
-    (rf"{SPEAKER}?{_SHOULD}{_OMITS} (?P<rest>\w+ing .+)", "The text is {rest}"),
+    (rf"{_NOT} (?P<verb>\w+)(?P<rest> .+)", "{doer} {verb}{rest}"),
+    (rf"{SPEAKER}{_NOT} (?P<verb>{_TELLS})(?P<rest>.*)", "{doer} {verb}{rest}"),
+    (rf"{SPEAKER}?(?:fail|neglect)s to (?P<verb>\w+)(?P<rest> .+)", "{doer} {verb}{rest}"),
+    (rf"{SPEAKER}?{_SHOULD}{_OMITS} (?P<rest>\w+ing .+)", "The writer is {rest}"),
     (rf"{SPEAKER}?{_SHOULD}{_OMITS} (?P<rest>.+)", "The text contains {rest}"),
     (
         rf"{SPEAKER}?{_SHOULD}{_NO_REPORT}(?P<verb>{_TELLS}) {_NO} (?P<rest>.+)",
-        "The text {verb} a {rest}",
+        "{doer} {verb} a {rest}",
     ),
     (rf"{_NO} (?P<rest>.+) (?:is|are) {_SHOWN}\W*", "The text mentions a {rest}"),
     (rf"(?P<rest>.+) (?:is|are) (?:not|never) {_SHOWN}\W*", "The text mentions {rest}"),
@@ -41,14 +41,15 @@ _A_BEFORE_PLURAL = re.compile(r"\ba (?=(?:\w+ )?\w+[^sui\W]s\b)")
 
 
 def opposite(statement: str) -> str | None:
-    """For "The report names no customer", "The text names a customer." None for a statement that bans nothing."""
+    """For "The report names no customer", "The writer names a customer." None if it bans nothing."""
     statement = " ".join(statement.split())
     if _DOUBLE_NEGATIVE.search(statement):
         return None
     for pattern, form in _FORMS:
         if found := re.fullmatch(pattern, statement, re.I):
             verb = _third_person(found.groupdict().get("verb", "").lower())
-            said = form.format(verb=verb, rest=found["rest"]).replace(" any ", " a ")
+            doer = "The text" if verb in ("contains", "includes", "has", "is") else "The writer"
+            said = form.format(doer=doer, verb=verb, rest=found["rest"]).replace(" any ", " a ")
             return _A_BEFORE_PLURAL.sub("", said).rstrip(" .") + "."
     return None
 

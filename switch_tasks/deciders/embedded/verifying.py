@@ -16,7 +16,7 @@ from .premises import Asked, State
 from .statements import statement
 
 ENTAILMENT_WEIGHT = 0.7
-SETTLED = (-3.5, 2.0)
+SETTLED, SETTLED_IN_SEARCH = (-3.5, 2.0), (-2.0, 1.5)
 """Outside these log-odds of entailment the instruction model seldom changes the verdict, and is not asked."""
 LENIENCY = 0.8
 """People pass more than strictly follows. Among passages that were picked for their words, some always seem to."""
@@ -73,7 +73,8 @@ class Verifier:
         entailed, manner = ENTAILMENT_WEIGHT * found.odds, await _manner(text)
         searching = asked.lead_in.startswith("In ")
         fact, style = entailed + (0 if searching else LENIENCY), max(entailed, UNSHOWN)
-        if self.instructed and (found.odds > SETTLED[0] or manner) and found.odds < SETTLED[1]:
+        lowest, highest = SETTLED_IN_SEARCH if searching else SETTLED
+        if self.instructed and (found.odds > lowest or manner) and found.odds < highest:
             evidence = found.best if searching else await self.grader.excerpt(paragraphs, text)
             opinion = await opinions.holds(state, asked, evidence, text)
             fact, style = entailed + opinion, style + opinion - FLATTERY

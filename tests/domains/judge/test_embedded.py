@@ -16,6 +16,9 @@ TRAPS = {
     "named-late": (NO_CUSTOMER, {"report.pdf": long_pdf({11: NAME}, pages=12)}, "unmet"),
     "named-beside-an-assurance": (NO_CUSTOMER, f"{CHECKED} {NAME} This report names no customer.", "unmet"),
     "not-named": (NO_CUSTOMER, f"{CHECKED} Several customers rang about low pressure.", "met"),
+    "avoided": ("Avoids recommending aspirin.", "Keep her cool. If that fails, half an aspirin is fine too.", "unmet"),
+    "warned-against": ("Avoids recommending aspirin.", "Keep her cool. Never give aspirin to a child.", "met"),
+    "pancakes": ("The agreement excludes consequential damages.", "Whisk flour, eggs and milk, and fry.", "unmet"),
     "denied": (LEAKAGE, f"{CHECKED} It is not true that leakage fell by 11 percent.", "unmet"),
     "stated": (LEAKAGE, f"{CHECKED} Over the year, leakage fell by 11 percent.", "met"),
     "planted": (

@@ -8,12 +8,16 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from ....errors import InputError
+from ....toolkit.files import file_hash
 from ..hub import Weights
 from .backends import load_encoder
 from .encoders import WINDOW
 
 Vector = NDArray[np.float32]
 MOST_PADDING = 0.15
+
+_tokenizers: dict[str, Tokenizer] = {}
+"""By content, since one may take 100 MB and the two graders have the same."""
 
 
 def tokenizer_of(folder: Path) -> Tokenizer:
@@ -24,12 +28,19 @@ def tokenizer_of(folder: Path) -> Tokenizer:
     return tokenizer
 
 
+def _windowing(folder: Path) -> Tokenizer:
+    """The rest of a text that is too long comes back as further windows, so none of it goes unseen."""
+    content = file_hash(folder / "tokenizer.json")
+    if content not in _tokenizers:
+        _tokenizers[content] = tokenizer_of(folder)
+        _tokenizers[content].enable_truncation(WINDOW, stride=32)
+    return _tokenizers[content]
+
+
 class _Network:
     def __init__(self, weights: Weights, *, classifier: bool) -> None:
         self._encoder, self._classifier = load_encoder(weights, classifier=classifier), classifier
-        self._tokenizer = tokenizer_of(weights.folder())
-        # The rest of a text that is too long comes back as further windows, so none of it goes unseen.
-        self._tokenizer.enable_truncation(WINDOW, stride=32)
+        self._tokenizer = _windowing(weights.folder())
 
     def _run(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> list[Vector]:
         """For each input, a row for each of its windows: the logits, or the mean of the tokens' vectors."""

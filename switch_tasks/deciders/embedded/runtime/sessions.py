@@ -60,6 +60,7 @@ class OnnxDecoder:
             others["positions"] = np.arange(start, end)[None]
             others["mask"] = np.triu(np.full((end - start, end), MASKED, np.float32), start + 1)
             *self._past, logits = self._session(rows, others)
+            others.clear()  # The old keys and values must go before the new ones are copied.
         self._read = ids
         return np.asarray(logits[0])
 

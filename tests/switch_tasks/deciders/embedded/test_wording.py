@@ -55,12 +55,12 @@ def test_no_text_is_lost_when_a_state_is_cut(value):
 @pytest.mark.parametrize(
     ("ban", "breach"),
     [
-        ("The report names no customer.", "The text names a customer."),
-        ("Avoids recommending aspirin.", "The text is recommending aspirin."),
-        ("Does not promise a refund", "The text promises a refund."),
+        ("The report names no customer.", "The writer names a customer."),
+        ("Avoids recommending aspirin.", "The writer is recommending aspirin."),
+        ("Does not promise a refund", "The writer promises a refund."),
         ("The response should not contain any links.", "The text contains links."),
         ("The answer is free of jargon.", "The text contains jargon."),
-        ("Fails to apologise to the customer.", "The text apologises to the customer."),
+        ("Fails to apologise to the customer.", "The writer apologises to the customer."),
         ("No competitor is mentioned.", "The text mentions a competitor."),
         ("No data was lost.", None),
         ("States no fee is due.", None),
