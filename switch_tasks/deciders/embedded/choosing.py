@@ -62,7 +62,7 @@ async def _by_topic(grader: Grader, topic: str, descriptions: list[str]) -> list
         premises.append(f"The text must never do this, and must leave it out: {banned}")
     elif fact := reported(topic):
         premises.append(f"The text must state a fact: {fact}")
-    entailed = [await (grader.large or grader.small)((text, each) for each in said) for text in premises]
+    entailed = [await grader.strongest((text, each) for each in said) for text in premises]
     cosines = await similarities(topic, said)
     odds = [max(*each, UNFIT) + NEARNESS * cosine for cosine, *each in zip(cosines, *entailed, strict=True)]
     return [odds[0] + FIRST, *odds[1:]]

@@ -50,6 +50,10 @@ class Grader:
     large: Scorer | None
     matcher: Scorer
 
+    @property
+    def strongest(self) -> Scorer:
+        return self.large or self.small
+
     async def finding(self, state: State, paragraphs: Sequence[str], text: str) -> Finding:
         """Whether the paragraphs bear out everything that `text` says or asks."""
         if not paragraphs:
@@ -58,7 +62,7 @@ class Grader:
 
     async def denies(self, paragraphs: Sequence[str], statement: str) -> bool:
         denial = f"It is not true that {statement}"
-        return any(odds > 0 for odds in await (self.large or self.small)((text, denial) for text in paragraphs))
+        return any(odds > 0 for odds in await self.strongest((text, denial) for text in paragraphs))
 
     async def excerpt(self, paragraphs: Sequence[str], text: str) -> list[str]:
         """All of the paragraphs if an instruction model can read them in good time, or else the best matches."""

@@ -13,18 +13,21 @@ from .grading import Grader
 from .models import similarities
 from .negations import opposite
 from .premises import Asked, State
-from .statements import statement
+from .statements import reported, statement
 
 ENTAILMENT_WEIGHT = 0.7
-SETTLED, SETTLED_IN_SEARCH = (-3.5, 2.0), (-2.0, 1.5)
+SETTLED = (-3.5, 2.0)
 """Outside these log-odds of entailment the instruction model seldom changes the verdict, and is not asked."""
+NEAR_MISS, SELECTION = (-1.5, 0.0), 0.8
+"""Passages that were picked for their words all look right to it. There it may only save a near miss, at this cost."""
 LENIENCY = 0.8
-"""People pass more than strictly follows. Among passages that were picked for their words, some always seem to."""
+"""People pass more than strictly follows. That too is for a text that is read whole."""
 MANNER = "The response is clear, helpful, polite and well written."
 MANNER_FROM, MANNER_TO = 0.15, 0.3
 """A statement this near to MANNER is about how a text is written. No text entails that of itself."""
+SPECIFIC = "This is about a specific fact or topic."
 UNSHOWN = -0.3
-"""So the lack of entailment counts for this little."""
+"""What the lack of entailment counts for, for a manner of writing."""
 FLATTERY = 1.2
 """The instruction model finds almost any text well written."""
 
@@ -70,20 +73,23 @@ class Verifier:
         found = await self.grader.finding(state, paragraphs, text)
         if not paragraphs:
             return found.odds
-        entailed, manner = ENTAILMENT_WEIGHT * found.odds, await _manner(text)
+        entailed, manner = ENTAILMENT_WEIGHT * found.odds, await self._manner(text)
         searching = asked.lead_in.startswith("In ")
         fact, style = entailed + (0 if searching else LENIENCY), max(entailed, UNSHOWN)
-        lowest, highest = SETTLED_IN_SEARCH if searching else SETTLED
+        lowest, highest = NEAR_MISS if searching and not manner else SETTLED
         if self.instructed and (found.odds > lowest or manner) and found.odds < highest:
             evidence = found.best if searching else await self.grader.excerpt(paragraphs, text)
             opinion = await opinions.holds(state, asked, evidence, text)
-            fact, style = entailed + opinion, style + opinion - FLATTERY
+            fact = entailed + (max(opinion - SELECTION, 0) if searching else opinion)
+            style += opinion - FLATTERY
         odds = fact + manner * (style - fact)
         # What says the opposite has all the right words, and fools the lenient.
         return entailed if entailed < 0 <= odds and await self.grader.denies(found.best, found.statement) else odds
 
-
-async def _manner(text: str) -> float:
-    """From 0 for a fact to 1 for a manner of writing."""
-    [nearness] = await similarities(MANNER, [statement(text)])
-    return min(max((nearness - MANNER_FROM) / (MANNER_TO - MANNER_FROM), 0), 1)
+    async def _manner(self, text: str) -> float:
+        """From 0 for a fact to 1 for a manner of writing."""
+        [nearness] = await similarities(MANNER, [statement(text)])
+        if nearness <= MANNER_FROM or reported(text):
+            return 0
+        [specific] = await self.grader.strongest([(text, SPECIFIC)])
+        return 0 if specific > 0 else min((nearness - MANNER_FROM) / (MANNER_TO - MANNER_FROM), 1)

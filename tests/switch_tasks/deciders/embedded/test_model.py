@@ -1,6 +1,9 @@
 """The real networks."""
 
+import sys
+
 import pytest
+from processes import call
 
 from switch_tasks import (
     BoolQuestion,
@@ -59,3 +62,12 @@ async def test_an_image_is_refused_and_never_dropped():
 def test_a_folder_that_is_no_model_is_named(tmp_path):
     with pytest.raises(InputError, match="is not a model"):
         find_decider(f"local/{tmp_path}")
+
+
+def test_it_needs_no_pytorch():
+    script = (
+        "import asyncio, sys; sys.modules['torch'] = sys.modules['transformers'] = None; import switch_tasks as s;"
+        "asked = s.Request('It rained.', {'q': s.BoolQuestion('The weather was wet.')});"
+        "print(asyncio.run(s.find_decider('local/fast').decide(asked)).answers['q'].p)"
+    )
+    assert float(call([sys.executable, "-c", script])) > 0.5
