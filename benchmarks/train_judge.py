@@ -2,8 +2,8 @@
 
 python -m benchmarks.train_judge [--teacher ID] [--unlabelled] [SET...]
 
-The student learns from the teacher's run, corrected by the cases' labels unless `--unlabelled`. Each grading is a process
-of its own on one thread, and loads its networks before the clock starts. A teacher behind a server is not timed.
+The student learns from the teacher's run, corrected by the cases' labels unless `--unlabelled`. Each grading is a
+process of its own on one thread, and loads its networks before the clock starts. A server's time is not counted.
 """
 
 import asyncio

@@ -68,7 +68,7 @@ class Grader:
         """All of the paragraphs if an instruction model can read them in good time, or else the best matches."""
         if sum(len(each.split()) for each in paragraphs) <= WHOLE_WORDS:
             return list(paragraphs)
-        return await self._best(paragraphs, text, EXCERPT)
+        return await self.best(paragraphs, text, EXCERPT)
 
     async def screen(self, paragraphs: Sequence[str], wordings: Sequence[str]) -> list[float]:
         """A quick figure for each paragraph."""
@@ -113,11 +113,11 @@ class Grader:
 
     async def _joined(self, paragraphs: Sequence[str], statement: str) -> str:
         lines = list(
-            dict.fromkeys(line for text in await self._best(paragraphs, statement) for line in text.split("\n"))
+            dict.fromkeys(line for text in await self.best(paragraphs, statement) for line in text.split("\n"))
         )
-        return "\n".join(await self._best(lines, statement))
+        return "\n".join(await self.best(lines, statement))
 
-    async def _best(self, texts: Sequence[str], statement: str, count: int = JOINED) -> list[str]:
+    async def best(self, texts: Sequence[str], statement: str, count: int = JOINED) -> list[str]:
         """The best matches, in their own order."""
         matches = await self.matcher((statement, text) for text in texts)
         return [texts[index] for index in sorted(sorted(range(len(texts)), key=lambda i: -matches[i])[:count])]

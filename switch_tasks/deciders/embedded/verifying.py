@@ -30,6 +30,10 @@ UNSHOWN = -0.3
 """What the lack of entailment counts for, for a manner of writing."""
 FLATTERY = 1.2
 """The instruction model finds almost any text well written."""
+STANDARDS = ("reference", "sources")
+"""Beside a field of such a name, a statement is taken to compare the named fields with it."""
+ONE_SENTENCE = 0.6
+"""The most that one sentence can show about that."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,21 @@ class Verifier:
     async def _true(self, state: State, asked: Asked, text: str) -> float:
         if banned := opposite(text):
             return -await self._present(state, asked, banned)
+        standard = [each for name in STANDARDS if name not in asked.names for each in state.field(name)]
+        if standard and asked.names and asked.paragraphs:
+            return await self._agrees(state, asked, standard)
         return await self._borne_out(state, asked, asked.paragraphs, text)
+
+    async def _agrees(self, state: State, asked: Asked, standard: list[str]) -> float:
+        """No text entails that it agrees with another. So the other is asked about its most relevant sentence."""
+        said = [each for text in asked.paragraphs for each in sentences(text)]
+        [claim] = await self.grader.best(said, asked.text, 1)
+        found = await self.grader.finding(state, standard, claim)
+        odds = min(max(found.odds, -ONE_SENTENCE), ONE_SENTENCE)
+        if self.instructed:
+            evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
+            odds += (await opinions.holds(state, asked, evidence, asked.text) - FLATTERY) / 2
+        return odds
 
     async def _broken(self, state: State, asked: Asked) -> float:
         if banned := opposite(asked.text):

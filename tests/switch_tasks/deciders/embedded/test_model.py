@@ -54,6 +54,13 @@ async def test_instructions_and_stock_answers_around_a_statement_do_not_hide_it(
     assert got["yes"].p > 0.7 > 0.3 > got["no"].p
 
 
+@pytest.mark.parametrize(("answer", "agrees"), [("Raise prices by 10%.", True), ("Cut prices by half.", False)])
+async def test_agreement_with_a_reference_is_judged_by_the_reference(answer, agrees):
+    state = {"reference": "Raise prices by 10% in Q3.", "answer": answer}
+    got = await answers(state, q=BoolQuestion("From `answer`: Is consistent with the reference answer."))
+    assert (got["q"].p > 0.5) == agrees
+
+
 async def test_an_image_is_refused_and_never_dropped():
     with pytest.raises(ModelError, match="no images"):
         await find_decider("local/fast").decide(Request("", {"q": BoolQuestion("Red?")}, {"photo": Image(b"png")}))
