@@ -12,7 +12,9 @@ from switch_tasks.toolkit.terms import keywords
 
 from .bounds import NEGATION, NUMBER, RELATION_WORDS
 from .findings import Finding, together
-from .measures import LITERAL, Measure, measures_in
+from .forms import measures_of_form
+from .literals import measures_of_literals
+from .measure import LITERAL, Measure
 from .text import Text
 
 MOST_READINGS = 4
@@ -93,7 +95,7 @@ def proposal_for(criterion: str) -> Proposal | None:
         if _REPORTED.search(clause):  # What follows is about the world.
             may_ask_more = True
             break
-        measures = measures_in(clause, literals) if len(clause) <= LONGEST_CLAUSE else []
+        measures = _measures_in(clause, literals)
         rest = _without(clause, measures[0].reads if measures else "(?!)")
         others = [word for word in _other_words(rest) if word not in _WORKS]
         if _EXCEPTION.search(rest):  # A count that fails may then not settle it.
@@ -113,6 +115,12 @@ def proposal_for(criterion: str) -> Proposal | None:
         return None
     readings = tuple(map(Reading, islice(product(*found), MOST_READINGS)))
     return Proposal(readings, frozenset(names), may_be_a_part, may_ask_more)
+
+
+def _measures_in(clause: str, literals: list[str]) -> list[Measure]:
+    if len(clause) > LONGEST_CLAUSE:
+        return []
+    return measures_of_literals(clause, literals) if literals else measures_of_form(clause)
 
 
 def _clauses(criterion: str) -> Iterator[tuple[str, list[str]]]:

@@ -3,6 +3,7 @@
 import io
 
 import docx
+import openpyxl
 import PIL.Image
 import pytest
 from docx.oxml import parse_xml
@@ -37,6 +38,11 @@ def test_an_empty_answer_passes_nothing(tmp_path, answer):
     graded = grade(tmp_path, [LEAKAGE, NO_CUSTOMER, Item("Is under 200 words.")], answer)
     assert (graded.verdicts, graded.requests, graded.outcome["score_max"]) == (["unmet"] * 3, [], 0)
     assert not any(item["evidence"] for item in graded.items)
+
+
+def test_an_empty_workbook_is_an_empty_answer(tmp_path):
+    graded = grade(tmp_path, [NO_CUSTOMER], {"book.xlsx": saved(openpyxl.Workbook())})
+    assert (graded.items[0]["reason"], graded.requests) == ("The answer is empty.", [])
 
 
 def test_an_empty_answer_scores_nothing_under_penalties_alone(tmp_path):
