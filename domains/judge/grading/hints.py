@@ -22,6 +22,7 @@ _FAINT = {
     "reference": r"reference|ideal|gold|expected",
     "count": r"""\d+ (?:words|pages|sentences|paragraphs)|(?:word|page) (?:count|limit)|concise|brief|
         \w*\d+ ?[字語단]\w*""",
+    "arithmetic": r"arithmetic\w*|(?:mis)?calculat\w+|comput(?:es|ations?)|maths?|mathematical\w*|sums",
     "files": r"files?|filename|pdf|docx?|xlsx?|pptx?|excel|powerpoint|word (?:document|format)|spreadsheet",
     "changes": r"(?:un)?track(?:ed)?[- ](?:changes?|edits?|insertions?|deletions?)|redlin\w+|(?:are|is) tracked",
     "compare": r"""original|un(?:changed|altered|tracked)|no other (?:changes|edits)|

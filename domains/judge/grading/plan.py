@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from switch_tasks import ChoiceQuestion
 
+from ..measures.arithmetic import wrong_sums
 from ..measures.numbers import restated
 from .asking import Asking, Check
 from .case import Case
@@ -176,6 +177,8 @@ class Plan:
         room = self._room_for_sources(item) // max(len(sources), 1)
         beside = [id for each in sources for id in each.beside([criterion.query, *texts], room)]
         notes = [f"That is: {sentence}" for sentence in restated(criterion.wording.numbers, texts)]
+        if "arithmetic" in criterion.wording.hints:  # The right result is not given, lest it earn a pass.
+            notes += (f"The answer has an arithmetic error: {written}" for written in wrong_sums(texts))
         if item.measured and item.measured.rest:
             notes.append(item.measured.rest)
         return Showing(tuple(ids), tuple(beside), tuple(notes))

@@ -158,6 +158,12 @@ def test_an_equal_number_on_another_scale_is_restated(tmp_path):
     assert grade(tmp_path, items, "Gross profit was $600,000. Costs were $70,000.").verdicts == ["met", "unmet"]
 
 
+@pytest.mark.parametrize(("dose", "verdict"), [(225, "unmet"), (250, "met")])
+def test_a_wrong_sum_is_pointed_out(tmp_path, dose, verdict):
+    items = [Item("Has a miscalculation.", "arithmetic error", weight=-1)]
+    assert grade(tmp_path, items, f"The dose is 15 x 15 = {dose} mg.").verdicts == [verdict]
+
+
 def test_a_passage_from_a_table_carries_its_header(tmp_path):
     rows = "\n".join(f"| Site {n} | {n * 7} | {'burst' if n == 1500 else 'fine'} |" for n in range(2000))
     graded = grade(

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from switch_domains.judge.documents import text_document
+from switch_domains.judge.measures.arithmetic import wrong_sums
 from switch_domains.judge.measures.findings import checked
 from switch_domains.judge.measures.numbers import large_numbers_in, other_forms, restated
 from switch_domains.judge.measures.proposals import proposal_for
@@ -129,6 +130,27 @@ def test_numbers_on_other_scales():
     wanted = large_numbers_in("Profit is $0.6 million, on 12 sites.")
     assert "600000" in other_forms(wanted)
     assert restated(wanted, ["We made €600k. The pipe is 0.6 m long. We had $0.6M."]) == ["We made €0.6 million."]
+
+
+@pytest.mark.parametrize("written", ["15 × 12 = 170", "2 + 3 * 4 = 20", "$1,200 - $200 = $900", "10 / 3 = 3.5"])
+def test_a_wrong_sum_is_found(written):
+    assert wrong_sums([f"So we get {written} in all."]) == [written]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "10 / 3 = 3.33.",
+        "2x + 3 + 4 = 9",
+        "1/2 = 5/10",
+        "3 / 4 = 75%",
+        "7 / 2 = 3 remainder 1",
+        "(1 + 2) * 3 + 1 = 10",
+        "2 + 2 = 2 x 2",
+    ],
+)
+def test_a_sum_that_may_be_right_is_left_alone(written):
+    assert wrong_sums([f"So {written}"]) == []
 
 
 def test_any_words_can_be_proposed_and_measured():
