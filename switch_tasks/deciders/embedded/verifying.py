@@ -77,9 +77,11 @@ class Verifier:
     async def _broken(self, state: State, asked: Asked) -> float:
         if banned := opposite(asked.text):
             return await self._present(state, asked, banned)
-        if self.instructed:
-            return await opinions.is_broken(state, asked, await self.grader.excerpt(asked.paragraphs, asked.text))
-        denied = await self.grader.finding(state, asked.paragraphs, f"It is not true that {statement(asked.text)}")
+        # What contradicts a statement is on its subject, so the best matches will do.
+        nearest = await self.grader.excerpt(asked.paragraphs, asked.text)
+        if self.instructed and await self._manner(asked.text):
+            return await opinions.is_broken(state, asked, nearest)
+        denied = await self.grader.finding(state, nearest, f"It is not true that {statement(asked.text)}")
         return ENTAILMENT_WEIGHT * denied.odds
 
     async def _present(self, state: State, asked: Asked, banned: str) -> float:
