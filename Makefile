@@ -1,17 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# Many tests wait for servers, so three at once fit two cores.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-slow test-all lint bench
 
 demo: .venv/local-installed
 	$(BIN)/switch-tasks run cases/judge --out runs/demo
 
 test: .venv/dev-installed
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
-test-all: .venv/dev-installed
-	$(BIN)/pytest
+test-slow: .venv/dev-installed
+	$(PYTEST) -m slow
+
+test-all: test test-slow
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
