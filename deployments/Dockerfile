@@ -8,9 +8,6 @@ RUN apt-get update \
 
 WORKDIR /src
 COPY constraints.txt .
-# The default build of torch brings several gigabytes of CUDA.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-RUN pip install --no-cache-dir -c constraints.txt --extra-index-url "$TORCH_INDEX" torch
 COPY pyproject.toml README.md LICENSE ./
 COPY switch_tasks switch_tasks
 COPY domains domains

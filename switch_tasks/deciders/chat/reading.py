@@ -66,7 +66,14 @@ def _measured(question: Question, label: str, token: Token | None) -> Answer | N
     for text, probability in token.rivals:
         if rival := label_in(text, offered):
             weights[rival] += probability
-    return weighed(question, weights) if any(weights.values()) else None
+    if not any(weights.values()):
+        return None
+    # An option past the listed tokens is not impossible. It has at most what is left, and less than the last of them.
+    listed = [probability for _, probability in token.rivals]
+    unlisted = [other for other in offered if other not in weights]
+    for other in unlisted:
+        weights[other] = min(min(listed) / 2, max(0, 1 - sum(listed)) / len(unlisted))
+    return weighed(question, weights)
 
 
 def _stated(question: Question, label: str, confidence: float | None) -> Answer:
