@@ -11,6 +11,6 @@ rules: "" # The system prompt says the same.
 name_places: false
 first: 3
 rounds: 2
-keep: 1
+keep: 0 # With no `where`, the passage shown again may not be the one that met the item.
 hopeless: 0.1
 share_requests: false

@@ -1,7 +1,7 @@
 """Yes or no: entailment, and for the default model an instruction model's opinion beside it.
 
-The two err on different items, so their sum beats each. The weights are one logistic regression, fitted on the
-tuning half of the sets in docs/benchmarks.md.
+The two err on different items, so their sum beats each. ENTAILMENT_WEIGHT was fitted on the tuning half of the
+sets in docs/benchmarks.md, and the other weights were set by hand from the same cases.
 """
 
 from dataclasses import dataclass
@@ -28,8 +28,10 @@ MANNER_FROM, MANNER_TO = 0.15, 0.3
 SPECIFIC = "This is about a specific fact or topic."
 UNSHOWN = -0.3
 """What the lack of entailment counts for, for a manner of writing."""
-FLATTERY = 1.2
+FLATTERY = 1.8
 """The instruction model finds almost any text well written."""
+ASSENT = 1.2
+"""And most texts in agreement with another."""
 STANDARDS = ("reference", "sources")
 """Beside a field of such a name, a statement is taken to compare the named fields with it."""
 ONE_SENTENCE = 0.6
@@ -71,7 +73,7 @@ class Verifier:
         odds = min(max(found.odds, -ONE_SENTENCE), ONE_SENTENCE)
         if self.instructed:
             evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
-            odds += (await opinions.holds(state, asked, evidence, asked.text) - FLATTERY) / 2
+            odds += (await opinions.holds(state, asked, evidence, asked.text) - ASSENT) / 2
         return odds
 
     async def _broken(self, state: State, asked: Asked) -> float:
