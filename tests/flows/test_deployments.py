@@ -6,7 +6,9 @@ import time
 from pathlib import Path
 
 import pytest
+from llama_server import llama_server, write_tiny_model
 from processes import KEY, PREFECT, PROGRAM, call, everything_in, killing, prefect_up, query, start, until, walk_command
+from quoting import json_lines
 from walking import WALK, make_walks
 
 from switch_tasks import Run
@@ -239,3 +241,21 @@ def test_ctrl_c_on_up_leaves_its_workers_runs_crashed(tmp_path, jev):
         prefect.process.wait(100)
     started = query(home, "select state_type, count(*) from flow_run where start_time is not null group by 1")
     assert started == [("CRASHED", 3)]
+
+
+@pytest.mark.slow
+def test_a_dataset_is_graded_nightly_on_workers_by_a_chat_model_and_keeps_its_corrections(tmp_path, deployed):
+    pytest.importorskip("xllamacpp")
+    json_lines(tmp_path / "tasks.jsonl", [{"id": id, "task": "A drink?", "rubric": ["Offers tea"]} for id in "ab"])
+    for name in "old", "new":
+        json_lines(tmp_path / f"{name}.jsonl", [{"id": id, "answer": f"Some {name} tea, {id}."} for id in "ab"])
+    with llama_server(write_tiny_model(tmp_path / "tiny.gguf"), 2048) as url:
+        options = ["--answers", "old.jsonl", "--answers", "new.jsonl", "--model", "chat/tiny", "--base-url", url]
+        options += ["--runs", "drinks", "--cron", "0 3 1 1 *", "--work-pool", "switch-tasks", "--workers", 1]
+        call([*PROGRAM, "deploy", "tasks.jsonl", *options], deployed.env, cwd=tmp_path)
+        for night in "01", "02":
+            ending = deployed.ending(deployed.launch("nightly/drinks", due=f"2026-03-{night}T12:00:00Z"))
+            assert ending["message"].startswith("4 cases: 4 done")
+            run = Run(max(path.parent for path in tmp_path.glob("drinks/*/run.json")))
+            assert run.case("new__b").corrections() == ({} if night == "01" else {"1": {"met": False}})
+            run.case("new__b").correct("1", {"met": False})
