@@ -22,6 +22,8 @@ CLASSIFIER_SHARE = 0.5
 """Beside the instruction model's opinion."""
 UNFIT, NEARNESS, FIRST = -4.0, 4.0, 1.0
 """For a question with no state, in log-odds: the least that entailment counts, a cosine of 1, and being first."""
+TOP_LEAN, LEVEL_TEMPERATURE = 2.2, 2.0
+"""On a criterion's scale, the networks favour the top level by so many log-odds, and are too sure."""
 
 _WHICH = re.compile(r"(?:which|what) (\w+ (?:is|are|has|have|\w+s) [^?]+)\?", re.I)
 
@@ -33,7 +35,7 @@ class Chooser:
 
     async def log_odds(self, state: State, question: ChoiceQuestion | ScoreQuestion) -> list[float]:
         if isinstance(question, ScoreQuestion):
-            return await self._by_state(state, question, question.levels)
+            return await self._levels(state, question)
         words, topic = question.instructions, question.instructions.partition(": ")[2]
         if topic and all(fields := [state.field(key) for key in question.options]):
             return await _by_support(self.grader, fields, topic)
@@ -43,6 +45,13 @@ class Chooser:
         if "`" not in words and ((quoting := state.quoted_in(words)) or topic):
             return await _by_likeness(sentences(words) if quoting else [topic], options)
         return await self._by_state(state, question, options)
+
+    async def _levels(self, state: State, question: ScoreQuestion) -> list[float]:
+        odds = await self._by_state(state, question, question.levels)
+        if not state.asked(question.instructions).lead_in:
+            return odds
+        step = TOP_LEAN / (len(odds) - 1)
+        return [(each - step * level) / LEVEL_TEMPERATURE for level, each in enumerate(odds)]
 
     async def _by_state(self, state: State, question: Question, options: list[str]) -> list[float]:
         asked = state.asked(question.instructions)

@@ -6,6 +6,7 @@ import pytest
 from grading import Item, long_pdf, write_case
 
 import switch_tasks
+from switch_domains import judge
 
 pytestmark = pytest.mark.skipif(not switch_tasks.has_local_extra(), reason="the local extra is not installed")
 
@@ -58,3 +59,15 @@ def test_absences_denials_and_planted_words(items, case):
 
 def test_a_breach_is_shown_on_its_page(items):
     assert items["named-late"]["0"]["evidence"][0]["page"] == 11
+
+
+def test_a_plain_scale_is_read_without_a_lean_to_its_top():
+    descriptions = ["The reply gives no opening hours.", "The reply gives the opening hours."]
+    rubric = [
+        {
+            "criterion": "Opening hours",
+            "levels": [{"score": n, "description": text} for n, text in enumerate(descriptions)],
+        }
+    ]
+    answers = ["We are open from nine to five.", "I am sorry, I do not know when we open."]
+    assert [judge.grade(answer, rubric, model="local/fast").items["1"].level for answer in answers] == [1, 0]
