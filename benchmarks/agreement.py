@@ -36,7 +36,7 @@ def rows(model: str = "local", names: Sequence[str] = NAMES, *, tuning: bool = F
             "Set": name,
             "Right": f"{counts['right']} of {agreed.items}",
             "Balanced": percent(balanced.value),
-            "Its 95% interval": f"{balanced.low:.0%} to {balanced.high:.0%}",
+            "Its 95% interval": "" if balanced.low is None else f"{balanced.low:.0%} to {balanced.high:.0%}",
             "Wrong at 90% or surer": f"{counts['sure_but_wrong']} of {counts['sure']}",
             "Reading nothing": percent(blind(cases, half(name, tuning=not tuning))),
             "Published judges": published(cases),
