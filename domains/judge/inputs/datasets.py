@@ -44,7 +44,8 @@ class Dataset:
             first, is_any_whole = first or case, is_any_whole or not case.error
             yield case
         if not is_any_whole:
-            raise InputError(f"No row can be graded. {first.error}" if first else f"{self._location} has no rows.")
+            empty = f"There are no rows in {', '.join(self._answers) or self._location}."
+            raise InputError(f"No row can be graded. {first.error}" if first else empty)
         yield from self._unanswered()
 
     def _whole_rows(self) -> Iterator[CaseRow]:
@@ -106,8 +107,8 @@ class Dataset:
         return id if count == 1 and task else f"{id}-{count}"
 
     def _case(self, task: _Task, record: Record, file: str, candidate: str | None) -> CaseRow:
+        self._answered[candidate].add(task.id)
         if task.id in self._ids:
-            self._answered[candidate].add(task.id)
             self._file_of.setdefault(candidate, file)
         about: dict[str, Any] = {"task": task.id, "candidate": candidate, "dataset": self._location, "file": file}
         about |= {"source": record.where, "tags": list(dict.fromkeys([*task.tags, *self._fields.tags(record.fields)]))}

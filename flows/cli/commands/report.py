@@ -29,15 +29,16 @@ def command(location: str, html: Path | None, as_json: bool) -> None:
             raise InputError(f"--html takes one night, such as {location.rstrip('/')}/{nights[-1].name}.")
         return _print_trend(nights, as_json)
     made = report(run)
+    if html:  # First, since a pipe that closes early ends the command.
+        from switch_tasks.analysis.page import report_page
+
+        html.parent.mkdir(parents=True, exist_ok=True)
+        html.write_text(report_page(made), encoding="utf-8", errors="replace")
     if as_json:
         click.echo(json.dumps(made.json(), indent=2))
     else:
         print_report(made)
     if html:
-        from switch_tasks.analysis.page import report_page
-
-        html.parent.mkdir(parents=True, exist_ok=True)
-        html.write_text(report_page(made), encoding="utf-8", errors="replace")
         note(f"The page is in {html}.")
 
 

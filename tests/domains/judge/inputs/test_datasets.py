@@ -97,6 +97,11 @@ def test_a_bad_row_fails_alone_is_named_by_its_line_and_leaves_once_mended(tmp_p
     assert scores(graded(json_lines(path, ROWS))) == {"a": 1, "b": 0.5}
 
 
+def test_a_candidates_bad_row_is_not_missing_too(tmp_path, graded):
+    rows = [ROWS[0] | {"model": "x", "rubric": None}, ROWS[1] | {"model": "x"}, *(row | {"model": "y"} for row in ROWS)]
+    assert list(scores(graded(json_lines(tmp_path / "rows.jsonl", rows)))) == ["x__a", "x__b", "y__a", "y__b"]
+
+
 def test_a_line_of_a_table_with_too_many_cells_fails_alone(tmp_path, graded):
     table(tmp_path / "rows.csv", [HEADER, ["z", "Hello?", "- Is kind", "Yes", "it is"], *CELLS])
     found = scores(graded(tmp_path / "rows.csv"))
