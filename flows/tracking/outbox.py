@@ -21,6 +21,7 @@ from prefect.states import Running, to_state_create
 from pydantic_core import to_jsonable_python
 
 from switch_tasks.engine.cases import CaseRef
+from switch_tasks.toolkit.awaiting import all_finished
 
 from ..internals.client import call_hooks, has_hooks, heartbeat
 from ..opening import as_parameter
@@ -118,9 +119,9 @@ class Outbox:
     async def _send_page(self, page: list[CaseRun], watch: Watch) -> None:
         self._flow_id = self._flow_id or await get_client().create_flow(self._flow)
         ended = [each for each in page if each.ending]
-        await _all([_counting_refusals([each], self._open(each, watch)) for each in page if not each.run])
+        await all_finished([_counting_refusals([each], self._open(each, watch)) for each in page if not each.run])
         await _counting_refusals(page, self._send_steps(page))
-        await _all([_counting_refusals([each], self._close(each)) for each in ended])
+        await all_finished([_counting_refusals([each], self._close(each)) for each in ended])
 
     async def _open(self, each: CaseRun, watch: Watch) -> None:
         # Far behind, a case that has ended is recorded in one call. That costs it its start time.
@@ -219,10 +220,3 @@ def _will_pass(error: Exception) -> bool:
 
 async def _post(path: Any, body: Any) -> httpx.Response:
     return await get_client().request("POST", path, json=body)
-
-
-async def _all(calls: list[Awaitable[None]]) -> None:
-    """A failure waits for the others, so that no call is made twice at once."""
-    for result in await asyncio.gather(*calls, return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 async def all_finished(jobs: Sequence[Awaitable[T]]) -> list[T]:
-    """Like gather, but a failure waits for the others, whose answers are already being paid for."""
+    """Like gather, but a failure waits for the others, whose work is under way and may be paid for."""
     if len(jobs) == 1:
         return [await jobs[0]]
     results = await asyncio.gather(*jobs, return_exceptions=True)
