@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -63,6 +64,7 @@ def _row(name: str, jev: Jev, commands: list[list[object]], env: dict[str, str] 
 
 
 def _completed_steps(env: dict[str, str]) -> int:
+    time.sleep(3)  # A server that is still up writes its events in batches.
     completed = "select count(*) from task_run where state_type = 'COMPLETED' and task_key not like '%case%'"
     with closing(sqlite3.connect(Path(env["PREFECT_HOME"], "prefect.db"))) as database:
         return database.execute(completed).fetchone()[0]
