@@ -65,6 +65,10 @@ def find_decider(
     return EscalatingDecider(_limited(first, limits), second, below)
 
 
+def as_decider(model: Decider | str) -> Decider:
+    return find_decider(model) if isinstance(model, str) else model
+
+
 def model_arguments(model: Model) -> list[str]:
     """The command-line words that name this model again. The address is always given, so that it cannot move."""
     if model.escalation is None:

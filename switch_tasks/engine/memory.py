@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from ..authoring.domain import Domain, awaited
 from ..deciders.base import Decider, Usage
-from ..deciders.finding import find_decider
+from ..deciders.finding import as_decider
 from ..runs.journal import Journal
 from ..runs.log import NoLog
 from ..runs.record import Outcome
@@ -43,9 +43,7 @@ class Runner(Generic[DomainT]):
         requests_per_minute: float | None = None,
         max_cost: float | None = None,
     ) -> None:
-        self._gate = new_gate(
-            find_decider(model) if isinstance(model, str) else model, concurrency, requests_per_minute, max_cost
-        )
+        self._gate = new_gate(as_decider(model), concurrency, requests_per_minute, max_cost)
         self._cache: AnswerCache | None = AnswerCache(self._gate.decider)
         self.domain = domain.for_model(self._gate.decider.model)
         self.cases_at_once = cases_at_once(self._gate)

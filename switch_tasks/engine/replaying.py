@@ -8,7 +8,7 @@ from typing import Any
 from ..authoring.domain import Domain, Questions
 from ..authoring.registry import build_domain
 from ..deciders.base import Decider
-from ..deciders.finding import find_decider
+from ..deciders.finding import as_decider
 from ..errors import InputError, describe
 from ..questions.answers import ChoiceAnswer
 from ..questions.picks import Pick
@@ -104,7 +104,7 @@ def fork(
     domain: Domain[Any, Any] | None = None,
 ) -> Run:
     """Keep a trace's first `steps` steps, and go on from there with `model`, in the new run folder `out`."""
-    decider = find_decider(model) if isinstance(model, str) else model
+    decider = as_decider(model)
     return asyncio.run(forked_batch(case, trace, steps, out, decider, domain).complete())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..authoring.domain import Domain
 from ..deciders.base import Decider
-from ..deciders.finding import find_decider
+from ..deciders.finding import as_decider
 from ..errors import InputError
 from ..runs.folder import Run
 from ..runs.locations import Location
@@ -44,7 +44,7 @@ async def run_async(
     **settings: Any,
 ) -> Run:
     """`run`, for a notebook or another program that already has an event loop."""
-    decider = find_decider(model) if isinstance(model, str) else model
+    decider = as_decider(model)
     listed = [path for each in paths for path in ([each] if isinstance(each, str | os.PathLike) else each)]
     options = {name: settings.pop(name) for name in settings.keys() - inspect.signature(Batch).parameters.keys()}
     options |= settings.pop("options", None) or {}

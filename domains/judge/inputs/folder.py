@@ -20,13 +20,16 @@ RUBRIC, REFERENCE = f"rubric{_NO_BACKUP}", f"reference(?:{_NO_BACKUP})?"
 ANSWER, TASK = "answer", r"task\.(?:md|txt|json)"
 DOCUMENTS, LABELS = "documents", r"labels\.json"
 _REQUEST = r"request\.md"
+_TASKS = [r"task\.md", _REQUEST, TASK]
+_ANSWERS = [ANSWER, ANSWER + _NO_BACKUP]
+"""Both in order of preference."""
 _OWN = re.compile("|".join([RUBRIC, REFERENCE, TASK, _REQUEST, DOCUMENTS, LABELS, r"source\.json|readme.*|\..*"]), re.I)
 TRANSCRIPT_BYTES = 20_000_000
 
 
 def read_case(folder: Path, rubric: Rubric | None = None) -> Materials:
     rubric = rubric or read_rubric(rubric_path(folder))
-    path = _own_or_shared(folder, r"task\.md", _REQUEST, TASK)
+    path = _own_or_shared(folder, *_TASKS)
     task = read_task_file(path) if path and _stays_inside(path) else rubric.task or ""
     answer, sources = answer_path(folder), _own_or_shared(folder, DOCUMENTS)
     materials = Materials(
@@ -42,7 +45,7 @@ def read_case(folder: Path, rubric: Rubric | None = None) -> Materials:
 def case_files(folder: Path) -> list[Path]:
     """All that grading may read, shared and linked files too."""
     own = [path for path in files_below(folder) if path != folder / "labels.json"]
-    patterns = [RUBRIC], [r"task\.md", _REQUEST, TASK], [REFERENCE], [DOCUMENTS]
+    patterns = [RUBRIC], _TASKS, [REFERENCE], [DOCUMENTS]
     found = (_own_or_shared(folder, *each) for each in patterns)
     shared = (file for path in found if path and (path.parent != folder or path.is_symlink()) for file in _files(path))
     return list(dict.fromkeys([*own, *shared]))
@@ -63,7 +66,7 @@ def rubric_path(folder: Path) -> Path:
 
 def answer_path(folder: Path) -> Path | None:
     """None for an empty answer. With other files in the folder, one of them was probably meant."""
-    if path := entry(folder, ANSWER, ANSWER + _NO_BACKUP):
+    if path := entry(folder, *_ANSWERS):
         if not path.exists():
             raise InputError(f"{path} is a link that leads nowhere. Is its disk mounted?")
         return path
@@ -123,7 +126,7 @@ def _shared_names(parent: Path, version: int) -> list[str]:
 
 def _has_answer(folder: Path) -> bool:
     names = os.listdir(folder) if os.access(folder, os.R_OK) else []
-    return any(re.fullmatch(f"{ANSWER}(?:{_NO_BACKUP})?", name, re.I) for name in names)
+    return any(re.fullmatch("|".join(_ANSWERS), name, re.I) for name in names)
 
 
 def _stays_inside(path: Path) -> bool:

@@ -76,7 +76,7 @@ def test_inspect_scores_its_samples_with_the_judge(tmp_path, monkeypatch):
     from switch_domains.judge.inspect_scorer import rubric_judge
 
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    monkeypatch.setattr("switch_tasks.engine.memory.find_decider", lambda id: quoting())
+    monkeypatch.setattr("switch_tasks.deciders.finding.find_decider", lambda id: quoting())
     samples = [Sample("With milk?", metadata={"rubric": rubric}) for rubric in (RUBRIC, says("tea"))]
     reply = ModelOutput.from_content("mockllm", "Some tea.").model_copy(update={"usage": ModelUsage()})
     task = inspect_ai.Task(dataset=samples, scorer=rubric_judge())
