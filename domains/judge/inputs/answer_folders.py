@@ -34,8 +34,9 @@ def answers_in(location: str, rubric: str) -> Iterator[CaseRow]:
         about: dict[str, Any] = {"task": printable(name), "dataset": location, "file": location, "source": source}
         if source != place(path):
             yield CaseRow(**about, error=f"The path {source} is not valid UTF-8. Rename it.")
-        elif not path.resolve().is_relative_to(root.resolve()) or not path.exists():
-            yield CaseRow(**about, error=f"{source} is a link that leads out of its folder. Put a copy in its place.")
+        elif link := _stray_link(path, root):
+            error = f"{printable(place(link))} is a link that leads out of its folder. Put a copy in its place."
+            yield CaseRow(**about, error=error)
         elif path.is_dir() and (answer := entry(path, ANSWER)):  # It is laid out as a case folder.
             labels = entry(path, LABELS)
             paths = shared | shared_in(path) | {"rubric": [rubric], "answer": [place(answer)]}
@@ -50,6 +51,16 @@ def _answers(root: Path, rubric: Path) -> list[Path]:
     not_answers = re.compile("|".join([*_SHARED.values(), RUBRIC, LABELS, r"\..*"]), re.I)
     paths = (path for path in root.iterdir() if not is_leftover(path.name) and not not_answers.fullmatch(path.name))
     return sorted(path for path in paths if path.resolve() != rubric.resolve())
+
+
+def _stray_link(path: Path, root: Path) -> Path | None:
+    """Whoever hands in an answer must not get other files sent to the model."""
+    is_case = path != root and path.is_dir() and entry(path, ANSWER)
+    parts = filter(None, (entry(path, name) for name in (ANSWER, LABELS, *_SHARED.values()))) if is_case else ()
+    for each, folder in [(path, root), *((part, path) for part in parts)]:
+        if not (each.exists() and each.resolve().is_relative_to(folder.resolve())):
+            return each
+    return None
 
 
 def _stem(path: Path) -> str:

@@ -3,17 +3,16 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
-from switch_tasks import InputError, files_below, read_text
+from switch_tasks import InputError, files_below
 from switch_tasks.toolkit.files import is_leftover
 
 from ..documents import Document, read_folder
 from ..rubric import Rubric, read_rubric
-from .materials import Materials, Turn
-from .turns import conversation_in, turns_in
+from .materials import Materials
+from .reading import files_at, read_materials
 
 _NO_BACKUP = r"\.[a-z]+(?<!\.bak)(?<!\.orig)"
 RUBRIC, REFERENCE = f"rubric{_NO_BACKUP}", f"reference(?:{_NO_BACKUP})?"
@@ -24,22 +23,18 @@ _TASKS = [r"task\.md", _REQUEST, TASK]
 _ANSWERS = [ANSWER, ANSWER + _NO_BACKUP]
 """Both in order of preference."""
 _OWN = re.compile("|".join([RUBRIC, REFERENCE, TASK, _REQUEST, DOCUMENTS, LABELS, r"source\.json|readme.*|\..*"]), re.I)
-TRANSCRIPT_BYTES = 20_000_000
 
 
 def read_case(folder: Path, rubric: Rubric | None = None) -> Materials:
     rubric = rubric or read_rubric(rubric_path(folder))
-    path = _own_or_shared(folder, *_TASKS)
-    task = read_task_file(path) if path and _stays_inside(path) else rubric.task or ""
-    answer, sources = answer_path(folder), _own_or_shared(folder, DOCUMENTS)
-    materials = Materials(
-        rubric,
-        task if isinstance(task, str) else turns_in(task),
-        answer=_read(answer),
-        reference=_read(_own_or_shared(folder, REFERENCE)),
-        sources=partial(_read, sources) if sources else None,
-    )
-    return with_transcript(materials, _files(answer))
+    task = _own_or_shared(folder, *_TASKS)
+    found = {
+        "task": task if task and _stays_inside(task) else None,
+        "answer": answer_path(folder),
+        "reference": _own_or_shared(folder, REFERENCE),
+        "documents": _own_or_shared(folder, DOCUMENTS),
+    }
+    return read_materials(rubric, {}, {role: [str(path)] for role, path in found.items() if path}, _documents)
 
 
 def case_files(folder: Path) -> list[Path]:
@@ -47,8 +42,8 @@ def case_files(folder: Path) -> list[Path]:
     own = [path for path in files_below(folder) if path != folder / "labels.json"]
     patterns = [RUBRIC], _TASKS, [REFERENCE], [DOCUMENTS]
     found = (_own_or_shared(folder, *each) for each in patterns)
-    shared = (file for path in found if path and (path.parent != folder or path.is_symlink()) for file in _files(path))
-    return list(dict.fromkeys([*own, *shared]))
+    elsewhere = (path for path in found if path and (path.parent != folder or path.is_symlink()))
+    return list(dict.fromkeys([*own, *(file for path in elsewhere for file in files_at(path))]))
 
 
 def holds_only_what_is_shared(folder: Path) -> bool:
@@ -76,21 +71,6 @@ def answer_path(folder: Path) -> Path | None:
             "If each file is an answer of its own, name their folder and give --rubric FILE."
         )
     return None
-
-
-def read_task_file(path: Path) -> str | list[Turn]:
-    text = read_text(path)
-    messages = conversation_in(text)
-    return turns_in(messages) if messages else text
-
-
-def with_transcript(materials: Materials, files: Sequence[Path]) -> Materials:
-    """An answer that is one JSON file of messages is read as turns."""
-    if len(files) == 1 and files[0].suffix.lower() == ".json" and files[0].stat().st_size <= TRANSCRIPT_BYTES:
-        messages = conversation_in(read_text(files[0]))
-        if messages and len(materials.answer) == 1 and not materials.answer[0].unreadable:
-            return replace(materials, answer=(), transcript=turns_in(messages))
-    return materials
 
 
 def entry(folder: Path, *patterns: str) -> Path | None:
@@ -133,9 +113,5 @@ def _stays_inside(path: Path) -> bool:
     return path.resolve().is_relative_to(path.parent.resolve())
 
 
-def _read(path: Path | None) -> list[Document]:
-    return read_folder(path, within=path.parent) if path else []
-
-
-def _files(path: Path | None) -> list[Path]:
-    return [] if path is None else [path] if path.is_file() else list(files_below(path))
+def _documents(locations: Sequence[str]) -> list[Document]:
+    return [document for path in map(Path, locations) for document in read_folder(path, within=path.parent)]

@@ -8,29 +8,27 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from switch_tasks import CaseRow, InputError, local_copy
 from switch_tasks.toolkit.files import file_hash, files_below, printable
 
-from ..documents import Document, read_document, read_folder, text_document
+from ..documents import Document, read_document, read_folder
 from ..rubric import Rubric, read_rubric, rubric_from
-from .folder import read_task_file, with_transcript
-from .materials import Materials, Turn
+from .materials import Materials
+from .reading import Words, read_materials
 from .turns import as_text, is_conversation, turns_in
 
-Stored = str | list[dict[str, str]] | None
 
-
-def stored_task(value: object) -> Stored:
+def stored_task(value: object) -> Words:
     if is_conversation(value) or is_conversation([value]):
         return [vars(turn) for turn in turns_in(value if is_conversation(value) else [value])]
     return None if value is None else as_text(value)
 
 
-def stored_answer(value: object, beside: str) -> tuple[Stored, list[str]]:
+def stored_answer(value: object, beside: str) -> tuple[Words, list[str]]:
     """Its words, and the files that it names."""
     if isinstance(value, Mapping) and "files" in value and value.keys() <= {"files", "text"}:
         files = value["files"]
@@ -62,21 +60,7 @@ def read_row(row: Mapping[str, Any], where: str, rubric: Rubric | None = None) -
     paths = row.get("paths", {})
     if rubric is None:
         rubric = shared_rubric(paths["rubric"][0]) if "rubric" in paths else _own_rubric(row.get("rubric"), where)
-    given = read_task_file(local_copy(paths["task"][0])) if "task" in paths else row.get("task") or rubric.task or ""
-    task = given if isinstance(given, str) else turns_in(given)
-    answer, transcript = _words(row.get("answer"), "answer.md")
-    reference, said = _words(row.get("reference"), "reference.md")
-    if said:
-        reference = [text_document("\n\n".join(f"{turn.role}: {turn.content}" for turn in said), "reference.md")]
-    materials = Materials(
-        rubric,
-        task,
-        answer=[*answer, *_documents(paths.get("answer", ()))],
-        transcript=transcript,
-        reference=[*reference, *_documents(paths.get("reference", ()))],
-        sources=partial(_documents, paths["documents"]) if "documents" in paths else None,
-    )
-    return with_transcript(materials, [local_copy(file) for _, file in _files(paths.get("answer", ()))])
+    return read_materials(rubric, row, paths, _documents)
 
 
 def shared_rubric(location: str) -> Rubric:
@@ -99,15 +83,6 @@ def _own_rubric(value: object, where: str) -> Rubric:
 def _parsed_once(rubric: str) -> Rubric:
     """Rows often share their rubric."""
     return rubric_from(json.loads(rubric), "")
-
-
-def _words(value: Stored, name: str) -> tuple[list[Document], list[Turn]]:
-    if isinstance(value, list):
-        turns = turns_in(value)
-        if [turn.role for turn in turns] != ["assistant"]:
-            return [], turns
-        value = turns[0].content
-    return [text_document(value, name)] if value else [], []
 
 
 def _below(folder: str, name: str) -> str:

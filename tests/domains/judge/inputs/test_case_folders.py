@@ -84,3 +84,15 @@ def test_a_case_is_graded_anew_when_a_program_that_reads_it_comes(cases, monkeyp
         monkeypatch.setattr("switch_domains.judge.Judge.programs", lambda *_, now=version: {"tesseract": now})
         scores(folder)
     assert len(switch_tasks.Run(folder.parent / "run").superseded("cases")) == 1
+
+
+@pytest.mark.parametrize("name", ["answer", "task.md", "reference.md"])
+@pytest.mark.parametrize("one_rubric", [False, True])
+def test_a_link_that_leads_out_of_a_case_is_never_shown_to_the_model(cases, tmp_path, name, one_rubric):
+    folder = cases({"rubric.md": RUBRIC, "s1/README": ""} | ({} if name == "answer" else {"s1/answer/a.md": "tea"}))
+    (tmp_path / "private.md").write_text("A private matter")
+    (folder / "s1" / name).symlink_to(tmp_path / "private.md")
+    model, options = quoting(), {"rubric": folder / "rubric.md"} if one_rubric else {}
+    [result] = switch_tasks.run(folder, out=tmp_path / "run", model=model, options=options).results()
+    assert "A private matter" not in str(model.requests)
+    assert not one_rubric or f"s1/{name} is a link that leads out" in result.error
