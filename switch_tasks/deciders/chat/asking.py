@@ -34,7 +34,8 @@ def for_json(request: Request, style: Style, window: int) -> Prompt:
     asked = [f"Question {number}: {posed(question)}" for number, question in questions.items()]
     text = "\n\n".join([*asked, f"{_IN_JSON} {_MEASURED if style.measures else _STATED}"])
     max_tokens = TOKENS_PER_ANSWER * len(questions)
-    if style.thinks:  # Some servers refuse a request whose prompt and longest reply pass the window together.
+    if style.thinks or style.is_wordy:
+        # Some servers refuse a request whose prompt and longest reply pass the window together.
         room = window - count_tokens([request.state, text]) - max_tokens
         max_tokens += min(THINKING_TOKENS, max(room, window // 4))
     schema = _object({number: _answer_schema(question, style) for number, question in questions.items()})

@@ -69,14 +69,16 @@ class Session:
 
     def _suits(self, completion: Completion, prompt: Prompt, style: Style) -> bool:
         """Whether the model could be asked this way. If not, the style changes."""
-        needs_room = completion.is_cut and (completion.thought or prompt.schema or not completion.text)
-        if not style.thinks and (needs_room or (completion.thought and style.measures)):
+        thought = completion.thought or (completion.is_cut and not completion.text)
+        if thought and not style.thinks and (completion.is_cut or style.measures):
             self.style = replace(self.style, thinks=True)
-            return False
-        if style.measures and completion.text and not completion.tokens:
+        elif completion.is_cut and prompt.schema and not (style.thinks or style.is_wordy):
+            self.style = replace(self.style, is_wordy=True)
+        elif style.measures and completion.text and not completion.tokens:
             self.style = replace(self.style, logprobs=False)
-            return False
-        return True
+        else:
+            return True
+        return False
 
     async def _send(self, prompt: Prompt, style: Style, limits: Limits, send: Send) -> Turn:
         fields = self._wire.body(prompt, style) | style.extras

@@ -26,6 +26,8 @@ class Style:
     top_logprobs: int = 20
     thinks: bool = False
     """It needs room to think before it answers."""
+    is_wordy: bool = False
+    """It needs room for words or spaces around its JSON."""
     has_system_role: bool = True
     max_tokens_field: str = "max_tokens"
     extras: dict[str, Any] = field(default_factory=dict)

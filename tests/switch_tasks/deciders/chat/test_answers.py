@@ -134,6 +134,15 @@ async def test_thinking_gets_room_and_is_not_the_answer(chat):
     assert (await answer(PAGE)).p == approx(0.8)
 
 
+async def test_json_that_is_cut_short_gets_room_and_answers_are_still_measured(chat):
+    whole = completion('{"1":"', {"Yes": 0.7, "No": 0.3}, '","2":"', {"B": 0.9, "A": 0.1}, '","3":"', "C", '"}')
+    chat.replies(completion('{"1":', " " * 500, finish="length"), whole, completion({"No": 0.8, "Yes": 0.2}))
+    decider = find_decider(HOSTED)
+    first, later = (await ask(decider)).answers["page"], (await ask(decider, PAGE)).answers["page"]
+    assert [(each.p, each.stated) for each in (first, later)] == [(approx(0.7), False), (approx(0.2), False)]
+    assert [body["max_completion_tokens"] > 1000 for body in chat.bodies] == [False, True, False]
+
+
 async def test_whatever_optional_a_server_refuses_is_left_out(chat):
     def picky(body):
         if "max_tokens" in body:
