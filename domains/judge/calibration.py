@@ -1,9 +1,13 @@
 """What `calibrate` writes into a judge file: a map from the model's probabilities to ones that labels bear out."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from math import exp, log
 
 from pydantic import BaseModel, Field
+
+from switch_tasks import Model
 
 _SUREST = 1e-4  # outcomes keep four decimals
 
@@ -22,9 +26,20 @@ def softmax(scores: Sequence[float]) -> list[float]:
     return [weight / sum(weights) for weight in weights]
 
 
+def fingerprint(model: Model) -> str:
+    """The same for models that answer alike, though they have other names or addresses."""
+    both = model.escalation
+    traits = [model.identity or model.id, model.limits.parameters, both and [fingerprint(both.second), both.below]]
+    return hashlib.sha256(json.dumps(traits, sort_keys=True).encode()).hexdigest()[:16]
+
+
 class Calibration(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     """Platt scaling, with a shift of its own for each criterion that had enough labels."""
 
+    model: str | None = Field(default=None, exclude=True)
+    """The id of the model that it was fitted to. It changes no verdict, so a run's settings leave it out."""
+    fingerprint: str | None = Field(default=None, exclude=True)
+    """Of that model, as it answered then."""
     threshold: float = Field(default=0.5, gt=0, lt=1)
     """An item is met from this calibrated probability up."""
     slope: float = Field(default=1, ge=0)

@@ -8,13 +8,15 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from switch_tasks import InputError, Model
+from switch_tasks.toolkit.terminal import note
 from switch_tasks.toolkit.text import read_text
 from switch_tasks.toolkit.validation import first_fault
 
-from .calibration import Calibration
+from .calibration import Calibration, fingerprint
 
 SHIPPED = Path(__file__).parent / "judges"
 NAMES = ("jev", "embedded", "chat", "chat-uncached")
+_note_once = cache(note)
 
 
 def _with_one_of(*subjects: str, answer: bool = True) -> AfterValidator:
@@ -94,7 +96,19 @@ def read_judge_file(name: str | None, model: Model) -> JudgeFile:
     """A shipped file by name, or the user's own, whose settings replace those of the model's default."""
     if name is None or name in NAMES:
         return _shipped(name or default_for(model))
-    return _read(Path(name), default_for(model))
+    judge = _read(Path(name), default_for(model))
+    if judge.calibration:
+        _check_fit(judge.calibration, model, name)
+    return judge
+
+
+def _check_fit(calibration: Calibration, model: Model, name: str) -> None:
+    remedy = "Grade your labelled cases without it, and run `calibrate` again."
+    if calibration.fingerprint is None:
+        _note_once(f"{name} does not say which model its calibration is for. If that is not {model.id}: {remedy}")
+    elif calibration.fingerprint != fingerprint(model):
+        other = f"{calibration.model}, not for" if calibration.model != model.id else "another version or setting of"
+        raise InputError(f"{name} was calibrated for {other} {model.id}. {remedy}")
 
 
 @cache

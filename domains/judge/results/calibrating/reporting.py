@@ -9,6 +9,7 @@ import yaml
 from switch_tasks import Run
 from switch_tasks.toolkit.terminal import plain, print_table
 
+from ...calibration import fingerprint
 from ..agreement.judged import labelled_verdicts
 from ..agreement.reporting import FIGURES, shown
 from .fitting import LEAST_FOR_A_CRITERION
@@ -24,13 +25,15 @@ class Calibrating:
 
     def judge_file(self) -> str:
         """All the run's settings, since the fit holds only for the questions that were asked."""
-        settings, calibration = dict(self.run.info.definition), self.trial.calibration
+        settings, calibration, model = dict(self.run.info.definition), self.trial.calibration, self.run.info.model
         if calibration:
             settings["calibration"] = calibration.model_dump(exclude_defaults=True)
+        if fitted := settings.get("calibration"):
+            settings["calibration"] = {"model": model.id, "fingerprint": fingerprint(model)} | fitted
         made = (
             f"calibrated to {self.trial.before.items:,} labels" if calibration else "which calibrating did not better"
         )
-        comment = f"# The judge of a run with the model {self.run.info.model.id!a}, {made}.\n"
+        comment = f"# The judge of a run with the model {model.id!a}, {made}.\n"
         return comment + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=120)
 
     def data(self) -> dict[str, Any]:

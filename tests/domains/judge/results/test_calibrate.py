@@ -6,6 +6,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
+from switch_domains.judge import Judge
 from switch_domains.judge.commands import calibrate, score
 from switch_tasks import InputError
 
@@ -54,6 +55,26 @@ def test_a_model_whose_probabilities_are_true_is_left_alone(graded, tmp_path):
     run = graded(RUBRIC, rows(4, lambda id, met, chance: chance.gauss(2 if met else -2, 2)))
     assert "left as they were" in called(calibrate, run, "--out", tmp_path / "judge.yaml")
     assert yaml.safe_load((tmp_path / "judge.yaml").read_text()) == run.info.definition
+
+
+def test_a_calibration_serves_only_the_model_that_it_was_fitted_to(graded, tmp_path, capsys):
+    run, judge = graded(RUBRIC, rows(1, lambda id, met, chance: 4 if met else 1, cases=20)), tmp_path / "judge.yaml"
+    model = run.info.model.model_copy(update={"id": "local", "identity": "weights-1"})
+    run.save(run.info.model_copy(update={"model": model}))
+    called(calibrate, run, "--out", judge)
+
+    def settings(**changes):
+        return Judge(judge=judge).for_model(model.model_copy(update=changes)).definition()
+
+    fitted = settings()
+    assert fitted["calibration"]["shift"] < 0 and settings(id="local/moved") == fitted
+    with pytest.raises(InputError, match="calibrated for local, not for chat/other"):
+        settings(id="chat/other", identity=None)
+    with pytest.raises(InputError, match="calibrated for another version or setting of local"):
+        settings(identity="weights-2")
+    judge.write_text(yaml.safe_dump(fitted))  # as files were written before they named their model
+    assert settings(id="chat/other", identity=None) == fitted
+    assert "does not say which model" in capsys.readouterr().err
 
 
 def test_levels_that_are_one_too_high(graded, tmp_path):
