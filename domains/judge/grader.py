@@ -39,8 +39,9 @@ class Grade(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
-    score: float
-    score_max: float
+    score: float | None
+    """None if no item applies."""
+    score_max: float | None
     """What the score would be if every undecided item went the answer's way."""
     items: dict[str, ItemGrade]
     usage: Usage

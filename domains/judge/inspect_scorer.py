@@ -1,5 +1,6 @@
 """The judge as a scorer for Inspect AI. It needs the `inspect` extra."""
 
+from math import nan
 from typing import Any
 
 from inspect_ai.model import ChatMessage
@@ -28,7 +29,7 @@ def rubric_judge(rubric: Any = None, *, model: str = "local", judge: str | None 
             reference=target.text or None,
         )
         return Score(
-            value=grade.score,
+            value=nan if grade.score is None else grade.score,  # Inspect leaves NaN out of its metrics.
             answer=state.output.completion,
             explanation=grade.explanation(),
             metadata=grade.model_dump(mode="json"),

@@ -20,8 +20,8 @@ _UNSHOWN = {"met": "Nothing against it", "not applicable": "Nothing that it appl
 
 
 def value(outcome: Outcome) -> float | None:
-    """An answer to which no item applies has no score to average."""
-    applies = any(item["verdict"] != "not applicable" for item in outcome["items"].values())
+    """None if no item applies. Older outcomes then have a score of 1, so the items are looked at."""
+    applies = any(item["weight"] and item["verdict"] != "not applicable" for item in outcome["items"].values())
     return float(outcome["score"]) if applies else None
 
 

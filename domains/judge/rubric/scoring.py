@@ -14,8 +14,9 @@ Verdict = Literal["met", "partial", "unmet", "undecided", "not applicable"]
 class Score(BaseModel, frozen=True):
     """Each figure is a lower bound, with the upper beside it: undecided items go either way."""
 
-    score: float
-    score_max: float
+    score: float | None
+    """None if no item that has a weight applies."""
+    score_max: float | None
     points: float
     points_max: float
     points_possible: float  # the sum of the positive weights that apply
@@ -39,9 +40,9 @@ class Rubric(BaseModel, frozen=True):
         possible = fsum(item.weight for item in items if item.weight > 0)
         penalties = fsum(item.weight for item in items if item.weight < 0)
 
-        def share(points: float) -> float:
-            if not possible:  # Only penalties: a clean answer has full marks.
-                return 1 - points / (penalties or 1)
+        def share(points: float) -> float | None:
+            if not possible:  # With only penalties, a clean answer has full marks.
+                return 1 - points / penalties if penalties else None
             return max(points / possible, 0) if self.clamped else points / possible
 
         return Score(

@@ -10,6 +10,7 @@ from switch_tasks import InputError, ModelError, Stopped
 from switch_tasks.testing import LoopbackServer, ScriptedDecider
 
 RUBRIC = says("tea", "milk")
+ONLY_FOR_ALE = [{"criterion": "Gives its strength", "applies_if": "It offers “ale”"}]
 
 
 def test_a_grade_is_typed_and_nothing_is_written():
@@ -52,6 +53,12 @@ def test_many_share_one_gate_and_ask_nothing_twice():
     assert (max(flying), asked(model)) == (3, before)
 
 
+@pytest.mark.parametrize("rubric", [ONLY_FOR_ALE, [*ONLY_FOR_ALE, {"criterion": "Mentions “tea”", "weight": 0}]])
+def test_an_answer_to_which_no_weight_applies_has_no_score(rubric):
+    result = grade("Some tea.", rubric, model=quoting())
+    assert (result.score, result.score_max, result.items["1"].verdict) == (None, None, "not applicable")
+
+
 def test_a_failure_is_raised_and_never_a_score():
     with pytest.raises(ModelError):
         grade_many([{"answer": "tea", "rubric": RUBRIC}], model=ScriptedDecider([]))
@@ -77,11 +84,11 @@ def test_inspect_scores_its_samples_with_the_judge(tmp_path, monkeypatch):
 
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr("switch_tasks.deciders.finding.find_decider", lambda id: quoting())
-    samples = [Sample("With milk?", metadata={"rubric": rubric}) for rubric in (RUBRIC, says("tea"))]
+    samples = [Sample("With milk?", metadata={"rubric": rubric}) for rubric in (RUBRIC, says("tea"), ONLY_FOR_ALE)]
     reply = ModelOutput.from_content("mockllm", "Some tea.").model_copy(update={"usage": ModelUsage()})
     task = inspect_ai.Task(dataset=samples, scorer=rubric_judge())
     [log] = inspect_ai.eval(
-        task, get_model("mockllm/model", custom_outputs=[reply] * 2), log_dir=str(tmp_path), display="none"
+        task, get_model("mockllm/model", custom_outputs=[reply] * 3), log_dir=str(tmp_path), display="none"
     )
     assert log.results.scores[0].metrics["mean"].value == 0.75
     assert log.samples[0].scores["rubric_judge"].explanation == "met: Mentions “tea”\nunmet: Mentions “milk”"

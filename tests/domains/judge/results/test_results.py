@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+import switch_tasks
 from switch_domains.judge import Judge
 from switch_domains.judge.commands import score
 from switch_domains.judge.results.labels import given_labels
@@ -67,6 +68,12 @@ def test_an_answer_to_which_nothing_applies_is_left_out_of_the_mean(graded):
     run = graded(RUBRIC[2:3], [(REPLIES, None), (REPLIES | {"applies": 1}, None)])
     assert [Judge().value(result.outcome) for result in run.results()] == [None, 0]
     assert Judge().summary(run.results())["Mean score"] == "0%"
+    assert switch_tasks.report(run).json()["candidates"]["all"]["score"] == 0
+    outcome = run.case("c0").result().outcome
+    assert (outcome["score"], outcome["score_max"]) == (None, None)
+    assert Judge().value(outcome | {"score": 1.0}) is None
+    assert Judge().corrected(outcome, {"expiry": {"met": True}})["score"] == 1
+    assert Judge().corrected(run.case("c1").result().outcome, {"expiry": {"applies": False}})["score"] is None
 
 
 @pytest.mark.parametrize(
