@@ -258,4 +258,7 @@ def test_the_bounds_hold_however_undecided_items_turn_out(items):
     partly = rubric.score(
         {str(n): verdict if decided else "undecided" for n, (_, verdict, decided) in enumerate(items)}
     )
-    assert partly.score <= known.score == known.score_max <= partly.score_max <= 1
+    if any(weight for weight, _, _ in items):
+        assert partly.score <= known.score == known.score_max <= partly.score_max <= 1
+    else:
+        assert known.score is None
