@@ -1,19 +1,20 @@
 """The items of a rubric typed as text: Markdown lists and tables, or paragraphs like `[+2] text`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import fsum, isclose
+from math import isclose
 
 from switch_tasks import InputError
 
 from . import names
-from .fields import weight_of, with_levels, written_weight
-from .levels import Draft, are_levels, are_named_levels, is_graded, level_line, title_of_scale
+from .fields import Written, in_group, total_weight, with_levels
+from .levels.drafts import Draft, level_line
+from .levels.scales import are_levels, are_named_levels, is_graded, title_of_scale
 from .names import quoted, text_of
 from .outline import Node, outline
-from .rows import Written, table_items, unstruck
-from .weights import Weighed, like_a_weight, parse_weight, shares, weighed_line, without_emphasis
+from .tables.rows import table_items, unstruck
+from .weights import Weighed, like_a_weight, parse_weight, weighed_line, without_emphasis
 
 _NEGATION = re.compile(r"\b(not|never|no|none|avoids?|without)\b|n['’]t\b", re.IGNORECASE)
 _NAMES_THE_LIST = re.compile(r"\b(criteria|checklist|rubric|items):$", re.IGNORECASE)
@@ -35,12 +36,7 @@ def checklist_items(text: str, notes: list[str]) -> list[Written]:
 class _Reader:
     def __init__(self, root: Node, notes: list[str]) -> None:
         self.notes = notes
-        self.tables = {
-            id(node): table_items(node.rows, title_of_scale(weighed_line(parent.text, bare=True).text), notes)
-            for parent in (root, *root.walk())
-            for node in parent.children
-            if node.kind == "table"
-        }
+        self.tables = {node: table_items(node.rows, title, notes) for node, title in _tables(root, names.OVERALL)}
         from_tables = (item for items in self.tables.values() for item in items or ())
         self.has_tables = any(item.get("criterion") != names.OVERALL for item in from_tables)
         entries = [node for node in root.walk() if node.kind == "entry" and not names.TOTAL.fullmatch(node.text)]
@@ -83,7 +79,7 @@ class _Reader:
         return weighed_line(node.text, bare=is_heading_with_share or (self.bare and node.kind == "entry"))
 
     def _table(self, node: Node) -> list[Written]:
-        items = self.tables[id(node)]
+        items = self.tables[node]
         if items is None:
             header = " | ".join(filter(None, node.rows[0][1]))
             self.notes.append(f"The table {quoted(header)} was not read, as it has no column named criterion.")
@@ -99,7 +95,7 @@ class _Reader:
         for paragraph in () if members else prose:
             self._note_unread(paragraph)
         self._note_unread_weight(own)
-        return self._sharing(own, _in_category(members, own.text.strip(": ")))
+        return in_group(own, _in_category(members, own.text.strip(": ")), self.notes)
 
     def _paragraph(self, node: Node, lead: str) -> list[Written]:
         """One that ends in a colon may be the start of each item's sentence, or name a category."""
@@ -123,12 +119,13 @@ class _Reader:
             return [self._item(node, replace(own, text=_titled(own.text, _details(node))), lead)]
         if node.children and is_title:
             members = self._members(node, f"{lead} {own.text.strip('*: ')}:".strip())
-            return self._sharing(own, [node.settings | {"weight": None} | member for member in members])
+            return in_group(own, [node.settings | {"weight": None} | member for member in members], self.notes)
         if own.text.endswith(":") and not own.weight:
             raise InputError(f"{quoted(own.text)} leads in to nothing. Indent or number the items that belong to it.")
         members = self._members(node, lead)
-        if is_indented and own.weight and len(members) > 1 and isclose(_total(members), parse_weight(own.weight)):
-            return self._members(node, f"{lead} {own.text.rstrip('.')}:".strip())  # Its weight is their subtotal.
+        is_subtotal = own.weight and len(members) > 1 and isclose(total_weight(members), parse_weight(own.weight))
+        if is_indented and is_subtotal:
+            return self._members(node, f"{lead} {own.text.rstrip('.')}:".strip())
         if self.has_tables and not own.weight and own.text:
             self.notes.append(f"{quoted(own.text)}, beside a table, was not read. If it is an item, give it a weight.")
             return members
@@ -144,22 +141,6 @@ class _Reader:
             remedy = "If it is one, write it last, as in '(2 points)'."
             self.notes.append(f"{quoted(unread)} in {quoted(own.text)} was not taken as a weight. {remedy}")
 
-    def _sharing(self, own: Weighed, members: list[Written]) -> list[Written]:
-        """A group's weight is shared among its members, unless they state points of their own."""
-        if not own.weight or not members:
-            return members
-        if own.each:
-            return [member if written_weight(member) else member | {"weight": own.weight} for member in members]
-        whole = parse_weight(own.weight)
-        stated = [member for member in members if isinstance(member.get("weight", ""), str) and written_weight(member)]
-        if stated and "%" not in own.weight and not any("%" in written_weight(member) for member in stated):
-            if not isclose(_total(members), whole):
-                counted = f"its items' own weights count, and make {_total(members):g}"
-                self.notes.append(f"{quoted(own.text)} is worth {whole:g}, but {counted}.")
-            return members
-        weights = shares([weight_of(member, 1) for member in members], whole)
-        return [member | {"weight": weight} for member, weight in zip(members, weights, strict=True)]
-
     def _item_with_levels(self, node: Node, own: Weighed, lead: str) -> Written | None:
         """The levels stand right below it, or below a paragraph or a line such as "Levels:" that does."""
         holder, prose = node, []
@@ -174,7 +155,7 @@ class _Reader:
         if not drafts:
             return None
         prose += [child.text for child in holder.children if child.kind == "paragraph"]
-        title = title_of_scale(re.sub(r"^\d+[.)] ", "", without_emphasis(own.text)))
+        title = _title(own.text)
         text = _titled(title, " ".join(prose)) if title != names.OVERALL or not prose else " ".join(prose)
         return with_levels(self._item(node, replace(own, text=text), lead), drafts, by_top_score=True)
 
@@ -185,7 +166,7 @@ class _Reader:
         found = [level_line(_titled(node.text, _details(node))) for node in nodes]
         drafts = [draft for draft in found if draft]
         if len(drafts) < max(len(nodes), 2):
-            if stray := next((draft for draft in drafts if draft.is_plainly_one), None):
+            if stray := next((draft for draft in drafts if draft.is_unmistakable), None):
                 remedy = "Put all of an item's levels below it, and nothing else."
                 raise InputError(f"{quoted(stray.label)} looks like a level. {remedy}")
             return []
@@ -194,25 +175,42 @@ class _Reader:
         are_figures = all(draft.score is not None and not draft.description for draft in drafts)
         if are_named_levels(drafts) and (is_graded(drafts) or not are_figures):
             return drafts
-        if not is_graded(drafts):
-            return []
+        return drafts if is_graded(drafts) and self._are_levels_by_points(drafts, nodes, above) else []
+
+    def _are_levels_by_points(self, drafts: Sequence[Draft], nodes: Sequence[Node], above: Weighed) -> bool:
+        """For lines whose points only rise or fall, and whose names do not tell."""
         scores = [draft.score or 0 for draft in drafts]
         is_top = above.weight is not None and max(scores) == parse_weight(above.weight)
         places = {self._weighed(node).place for node in nodes} - {None}
         reach_zero = 0 in scores and (len(scores) > 2 or "last" not in places)
         are_plain = not (places or any(draft.label and not draft.is_range for draft in drafts))
         if min(scores) >= 0 and (is_top or reach_zero or are_plain):
-            return drafts
+            return True
         if len(scores) < 3 or max(scores) - min(scores) != len(scores) - 1 or above.weight:
-            return []
+            return False
         # Items' weights seldom count down by one for long.
         is_long = len(scores) > 3 or not any(draft.label for draft in drafts)
         these = f"{quoted(nodes[0].text)} and the lines after it were read as"
         if is_long and min(scores) == 1 and title_of_scale(above.text) != names.OVERALL:
             self.notes.append(f"{these} levels. If they are items, write their weights as in '[+3]'.")
-            return drafts
+            return True
         self.notes.append(f"{these} items. If they are levels, name them, as in 'Good (3): ...'.")
-        return []
+        return False
+
+
+def _tables(node: Node, above: str) -> Iterator[tuple[Node, str]]:
+    """Each with its criterion, should it be one scale: the line above it, after the heading above that."""
+    title = _title(weighed_line(node.text, bare=True).text)
+    if node.kind == "paragraph" and above != names.OVERALL:
+        title = above if title == names.OVERALL else _titled(above, title)
+    for child in node.children:
+        if child.kind == "table":
+            yield child, title
+        yield from _tables(child, title if node.kind == "heading" else names.OVERALL)
+
+
+def _title(text: str) -> str:
+    return title_of_scale(re.sub(r"^\d+[.)] ", "", without_emphasis(text)))
 
 
 def _is_prose(node: Node) -> bool:
@@ -232,11 +230,6 @@ def _titled(title: str, text: str) -> str:
     if not text:
         return title
     return f"{title} {text}" if title.rstrip("*").endswith((":", ".", "?")) else f"{title}: {text}"
-
-
-def _total(items: Sequence[Written]) -> float:
-    weights = [weight_of(item, 1) for item in items]
-    return fsum(weight for weight in weights if weight > 0) or fsum(weights)
 
 
 def _in_category(items: list[Written], category: str) -> list[Written]:

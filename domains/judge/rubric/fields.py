@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping
-from difflib import get_close_matches
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from itertools import chain
+from math import fsum, isclose
 from typing import Any
 
 from pydantic import ValidationError
@@ -16,16 +15,17 @@ from switch_tasks.toolkit.validation import first_fault
 from ..documents.contents import tidy
 from . import names
 from .items import Item
-from .levels import Draft, are_deductions, condition, keyed_levels, level_heading, scale, top_score, written_levels
+from .levels.data import keyed_levels, written_levels
+from .levels.drafts import Draft, level_heading
+from .levels.scales import are_deductions, condition, scale, top_score
 from .markup import yaml_data
 from .names import Fields, field_name, named, quoted, text_of
-from .weights import is_figure, parse_weight, weighed_field, weighed_line
+from .weights import Weighed, is_figure, parse_weight, shares, weighed_field, weighed_line
 
-_MISSPELT = ("weight", "points", "levels", "category", "guidance", "appliesif", "scope", "needs", "check")
-_LIKE_A_WEIGHT = re.compile(r"importance|priority|severity|value|worth|penalty|deduction|bonus|percent|.*(score|mark)")
 _MAY_HOLD_LEVELS = ("scoring", "scores", "score", "points", "grading", "scoringguide")
-_SECOND_TEXT = ("question", "text", "requirement")
-_PENALTY = ("penalty", "negative", "deduction")
+
+Written = dict[str, object]
+"""An item's fields, as they were found."""
 
 
 def fields_of(node: object) -> dict[str, object]:
@@ -75,37 +75,68 @@ def with_levels(fields: Fields, drafts: list[Draft], *, by_top_score: bool) -> d
         weighed = weighed_line(str(criterion), bare=True)
         criterion, weight = weighed.text, weighed.weight or ("x1" if by_top_score else "1")
     is_multiplier = re.search("[x×]", weight.lower())
-    kept = {name: value for name, value in fields.items() if name != _weight_name(fields)}
+    kept = {name: value for name, value in fields.items() if name != weight_name(fields)}
     worth = parse_weight(weight) * top_score(drafts) if is_multiplier else weight
     return kept | {"criterion": criterion, "weight": worth, "levels": drafts}
+
+
+def in_group(heading: Weighed, members: list[Written], notes: list[str]) -> list[Written]:
+    """A heading's weight is shared among its members, unless they state points of their own."""
+    if not heading.weight or not members:
+        return members
+    if heading.each:
+        return [member if written_weight(member) else member | {"weight": heading.weight} for member in members]
+    whole = parse_weight(heading.weight)
+    # A weight that is no text was worked out by us, and not stated.
+    stated = [written_weight(member) for member in members if isinstance(member.get("weight", ""), str)]
+    if any(stated) and not any("%" in weight for weight in (heading.weight, *stated)):
+        if not isclose(total_weight(members), whole):
+            counted = f"its items' own weights count, and make {total_weight(members):g}"
+            notes.append(f"{quoted(heading.text)} is worth {whole:g}, but {counted}.")
+        return members
+    weights = shares([weight_of(member, 1) for member in members], whole)
+    return [
+        {name: value for name, value in member.items() if name != weight_name(member)} | {"weight": weight}
+        for member, weight in zip(members, weights, strict=True)
+    ]
+
+
+def total_weight(items: Sequence[Fields]) -> float:
+    weights = [weight_of(item, 1) for item in items]
+    return fsum(weight for weight in weights if weight > 0) or fsum(weights)
 
 
 def item_of(fields: Fields, id: str, weight: float | None, category: str | None, notes: list[str]) -> Item:
     """`id` and `category` count if it has none of its own. `weight`, if given, counts in place of its own."""
     id = text_of(fields, names.ID) or id
     try:
-        drafts = _drafts(fields, notes)
-        settings = _settings(fields, notes) if not fields.keys().isdisjoint(names.SETTINGS) else {}
-        criterion = _criterion(fields, has_levels=bool(drafts), check=settings.get("check"))
-        if criterion:
-            tags = settings.pop("tags", ())
-            weight = weight_of(fields, 1) if weight is None else weight
-            return Item(
-                id=id,
-                criterion=tidy(criterion),
-                weight=-abs(weight) if are_deductions(drafts) else weight,
-                category=tidy(_category(fields, tags) or category or "") or None,
-                tags=tags,
-                applies_if=text_of(fields, ("appliesif",)) or condition(drafts),
-                guidance=_guidance(fields),
-                levels=scale(drafts, notes) if drafts else (),
-                **settings,
-            )
+        item = _item(fields, id, weight, category, notes)
     except InputError as error:
         raise InputError(f"item {id}: {error}") from None
     except ValidationError as error:
         raise InputError(f"item {id}: {str(first_fault(error)).replace('counts.', '')}.") from None
-    raise InputError(f"item {id} has no text under 'criterion'. Its fields: {', '.join(fields)[:100]}.")
+    if item is None:
+        raise InputError(f"item {id} has no text under 'criterion'. Its fields: {', '.join(fields)[:100]}.")
+    return item
+
+
+def _item(fields: Fields, id: str, weight: float | None, category: str | None, notes: list[str]) -> Item | None:
+    drafts = _drafts(fields, notes)
+    settings = _settings(fields, notes) if not fields.keys().isdisjoint(names.SETTINGS) else {}
+    criterion = _criterion(fields, has_levels=bool(drafts), check=settings.get("check"))
+    if not criterion:
+        return None
+    weight = weight_of(fields, 1) if weight is None else weight
+    return Item(
+        id=id,
+        criterion=tidy(criterion),
+        weight=-abs(weight) if are_deductions(drafts) else weight,
+        category=tidy(_category(fields, settings.get("tags", ())) or category or "") or None,
+        applies_if=text_of(fields, ("appliesif",)) or condition(drafts),
+        guidance=_guidance(fields),
+        levels=scale(drafts, notes) if drafts else (),
+        **settings,
+    )
 
 
 def _criterion(fields: Fields, *, has_levels: bool, check: object) -> str | None:
@@ -184,46 +215,18 @@ def weight_of(fields: Fields, default: float) -> float:
 
 
 def written_weight(fields: Fields) -> str:
-    found = fields[name] if (name := _weight_name(fields)) else ""
+    found = fields[name] if (name := weight_name(fields)) else ""
     return type(found).__name__ if isinstance(found, list | dict) else str(found).strip()
 
 
-def _weight_name(fields: Fields) -> str | None:
+def weight_name(fields: Fields) -> str | None:
     """Also such as `Weighting`, but not `Key points` or `Weight rationale`, which hold prose."""
     others = (name for name in fields if name not in names.KNOWN and names.LIKE_A_WEIGHT.match(name))
-    for name in chain(names.WEIGHT, (name for name in others if _is_brief(fields[name])), names.WEIGHT_OR_GRADE):
+    for name in chain(names.WEIGHT, (name for name in others if is_brief(fields[name])), names.WEIGHT_OR_GRADE):
         if fields.get(name) not in (None, ""):
             return name
     return None
 
 
-def _is_brief(value: object) -> bool:
+def is_brief(value: object) -> bool:
     return isinstance(value, str | int | float) and len(str(value).split()) < 3
-
-
-def unread_fields(fields: Fields, item: Item, *, is_weighted: bool) -> list[str]:
-    """Notes on fields that were ignored, though their author may have meant them to count."""
-    notes, taken = [], _weight_name(fields)
-    for name, value in fields.items():
-        word = str(value).lower() if _is_brief(value) else None
-        if name == taken or value is None or word in ("", "false"):
-            continue
-        if item.weight > 0 and (word in _PENALTY or (name in _PENALTY and word == "true")):
-            notes.append(f"{name}: {value} does not make an item a penalty. Give it a negative weight.")
-        elif name in names.WEIGHT or name in names.WEIGHT_OR_GRADE:
-            notes.append(f"The weights were taken from {taken!r}, so {name!r} was not read.")
-        elif name in _SECOND_TEXT and isinstance(value, str) and tidy(value) not in item.criterion:
-            notes.append(f"The field {name!r} was not read. To add it to the criterion, name it 'description'.")
-        elif name in names.KNOWN:
-            continue
-        elif meant := _meant(name):
-            notes.append(f"The field {quoted(name)} was not read. Is it meant to be {meant!r}?")
-        elif not is_weighted and (is_figure(value) or (word and _LIKE_A_WEIGHT.match(name))):
-            notes.append(f"The field {quoted(name)} was not read. If it holds the weights, name it 'weight'.")
-    return notes
-
-
-@lru_cache(maxsize=1024)
-def _meant(name: str) -> str | None:
-    close = get_close_matches(name, _MISSPELT, n=1, cutoff=0.8) if name != "level" else []
-    return close[0].replace("appliesif", "applies_if") if close else None

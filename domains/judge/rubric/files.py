@@ -12,18 +12,20 @@ from switch_tasks import InputError
 from switch_tasks.toolkit.tables import read_table, split_table
 from switch_tasks.toolkit.text import read_text
 
-from ..documents import UnreadableError, libreoffice, read_document
+from ..documents import Block, UnreadableError, libreoffice, read_document
 from ..documents.source import Source
 from .checklists import checklist_items
-from .grids import grid_of
-from .levels import title_of_scale
+from .levels.drafts import level_heading
+from .levels.scales import title_of_scale
 from .markup import is_json, json_data, json_lines, yaml_data
-from .names import CRITERION, OVERALL, quoted
-from .rows import grid_items, row_items, table_items
+from .names import CRITERION, KNOWN, OVERALL, field_name, quoted
 from .scoring import Rubric
+from .tables.finding import grid_of
+from .tables.rows import grid_items, row_items, table_items
 from .trees import parsed_rubric
 
 MAX_BYTES = 20_000_000
+_DATA = (".json", ".yaml", ".yml")
 _YAML = re.compile(r"^[- ]*(criterion|requirement|levels|items|rubric):", re.MULTILINE)
 
 
@@ -42,7 +44,7 @@ def read_rubric(path: Path | str) -> Rubric:
         _check_size(path.stat().st_size)
         if not path.read_bytes().strip():
             raise InputError("it is empty.")
-        return parsed_rubric(parse(path, notes), notes, may_be_autorubric=parse in (_json, _yaml))
+        return parsed_rubric(parse(path, notes), notes, may_be_autorubric=path.suffix.lower() in _DATA)
 
 
 def rubric_from(value: object, where: str) -> Rubric:
@@ -95,18 +97,6 @@ def _text(text: str, notes: list[str]) -> object:
     return [line for line in re.split(r"\n(?!\s*[a-z])", text) if line.strip()]
 
 
-def _json(path: Path, notes: list[str]) -> object:
-    return json_data(read_text(path))
-
-
-def _json_lines(path: Path, notes: list[str]) -> object:
-    return json_lines(read_text(path))
-
-
-def _yaml(path: Path, notes: list[str]) -> object:
-    return yaml_data(read_text(path), notes)
-
-
 def _csv(path: Path, notes: list[str]) -> object:
     if grid := grid_of(list(enumerate(split_table(read_text(path)), 1)), OVERALL):
         return grid_items(grid, notes)
@@ -146,18 +136,26 @@ def _word(path: Path, notes: list[str]) -> object:
         raise UnreadableError(document.unreadable)
     notes += (f"Hidden text was not read: {quoted(text)}." for text in document.hidden)
     lines = []
-    for block in document.blocks:
+    for before, block in zip([None, *document.blocks], document.blocks, strict=False):
         if block.kind == "row":
-            lines += [f"| {block.text}", *(["|-|"] if block.header is None else [])]
+            starts_table = block.header is None and not (before and _continues_table(before, block))
+            lines += [f"| {block.text}", *(["|-|"] if starts_table else [])]
         elif block.kind in ("heading", "paragraph"):
             lines += ["", f"## {block.text}" if block.kind == "heading" else block.text, ""]
     return _checklist(path, notes, "\n".join(lines))
 
 
+def _continues_table(before: Block, row: Block) -> bool:
+    """After an empty row, a document's reader takes the next for a header, whatever it holds."""
+    cells = row.text.split(" | ")
+    is_header = any(field_name(cell) in KNOWN for cell in cells) or sum(map(bool, map(level_heading, cells))) > 1
+    return before.kind == "row" and len(before.text.split(" | ")) == len(cells) and not is_header
+
+
 _PARSERS: dict[str, Callable[[Path, list[str]], object]] = {
-    ".json": _json,
-    ".jsonl": _json_lines,
-    **dict.fromkeys((".yaml", ".yml"), _yaml),
+    ".json": lambda path, _: json_data(read_text(path)),
+    ".jsonl": lambda path, _: json_lines(read_text(path)),
+    **dict.fromkeys((".yaml", ".yml"), lambda path, notes: yaml_data(read_text(path), notes)),
     **dict.fromkeys((".csv", ".tsv"), _csv),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _workbook),
     **dict.fromkeys((".md", ".markdown", ".txt"), _checklist),

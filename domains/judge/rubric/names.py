@@ -22,10 +22,10 @@ CRITERION = (
     *(kind + noun for kind in _KINDS_OF_CRITERIA for noun in ("criterion", "criteria")),
     *("checklistitem", "item", "rubric"),
 )
-DETAIL = ("description", "details", "criteriadescription", "longdescription")
+DETAIL = ("description", "details", "criteriadescription", "longdescription", "definition")
 TITLE = ("name", "title")
 ID = ("id", "rubricitemid", "requirementid", "criterionid", "itemid", "key", "ref", "no", "number", "itemno")
-WEIGHT = ("weight", "maxpoints", "pointspossible", "possiblepoints", "maxscore", "maxmarks", "points")
+WEIGHT = ("weight", "maxpoints", "pointspossible", "possiblepoints", "maxscore", "maxmarks", "points", "wt")
 # These count only where there is no weight: beside one, they hold someone's grades or their scale.
 WEIGHT_OR_GRADE = ("max", "maximum", "outof", "score", "point", "pts", "marks")
 LIKE_A_WEIGHT = re.compile(r"(?!.*(earned|awarded|given|weighted)).*(weight|points|multiplier|maxmark|marksavailable)")

@@ -7,9 +7,9 @@ from typing import Literal
 
 from switch_tasks import InputError
 
-from .grids import Lines
-from .levels import level_line
+from .levels.drafts import level_line
 from .names import CRITERION, MAX_DEPTH, field_name
+from .tables.grid import Lines
 from .weights import weighed_line, without_emphasis
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*)|\*\*([^*]+)\*\*:?")
@@ -23,13 +23,13 @@ _ONLY_WEIGHT = re.compile(
 )
 _SETTING = re.compile(r"\**(applies[ _]if|scope|needs|check|tags|guidance|note|example)s?\**:\**\s+(.+)", re.IGNORECASE)
 _RULE = re.compile(r"[-*_=\s]{3,}|```\w*")
-_TABLE_RULE = re.compile(r"[\s:-]*\|[\s|:-]*")
+_TABLE_RULE = re.compile(r"(?=.*-)[\s:-]*\|[\s|:-]*")
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|\A---\n.*?\n---\n", re.DOTALL)
 _BOLD_LEVEL = 7
 _MOST_SKIPPED = 20  # between two numbers of one list
 
 
-@dataclass
+@dataclass(eq=False)
 class Node:
     kind: Literal["title", "heading", "paragraph", "entry", "table"]
     text: str = ""
@@ -71,24 +71,26 @@ class _Builder:
 
     def add(self, number: int, raw: str, following: str) -> None:
         line, indent = raw.strip(), len(raw) - len(raw.lstrip())
-        if not line or _RULE.fullmatch(line) or _TABLE_RULE.fullmatch(line):
-            self.after_blank = True
-            return
+        is_blank = not line or bool(_RULE.fullmatch(line) or _TABLE_RULE.fullmatch(line))
+        if not is_blank:
+            self._add_line(number, line, indent, following)
+        self.after_blank = is_blank
+
+    def _add_line(self, number: int, line: str, indent: int, following: str) -> None:
         marker = _MARKER.match(line + " ")
         words = line[marker.end() :] if marker else line
         if self._takes_setting(words, indent, is_marked=bool(marker)):
-            pass
-        elif (heading := _HEADING.fullmatch(line)) and (heading[1] or not _is_level(line)):
+            return
+        entry = marker and Node("entry", words, indent, (marker[1] or marker[2] or "-").strip())
+        heading = _HEADING.fullmatch(line)
+        if heading and (heading[1] or not _is_level(line)):
             self._add_heading(len(heading[1] or "") or _BOLD_LEVEL, (heading[2] or heading[3]).rstrip("# "))
         elif not marker and self._is_row(line, following):
             self._add_row(number, line, starts_table=bool(_TABLE_RULE.fullmatch(following)))
-        elif marker and not self._is_wrapped(
-            entry := Node("entry", words, indent, (marker[1] or marker[2] or "-").strip())
-        ):
+        elif entry and not self._is_wrapped(entry):
             self._add_entry(entry)
         else:
             self._add_unmarked(line, indent)
-        self.after_blank = False
 
     def _push(self, node: Node) -> None:
         if len(self.open) > MAX_DEPTH:
@@ -101,6 +103,7 @@ class _Builder:
             self.open.pop()
 
     def _takes_setting(self, words: str, indent: int, *, is_marked: bool) -> bool:
+        """Whether the line is a field of the item above it, such as `Weight: 2`. If so, that item gets it."""
         last = self.open[-1]
         owner = self.open[-2] if last.kind == "entry" and _is_level(last.text) and indent <= last.depth else last
         if owner.kind not in ("entry", "heading"):
@@ -112,10 +115,7 @@ class _Builder:
         owners = [node for node in self.open if node.kind == "entry" and (node.depth < indent or not is_marked)]
         if not (setting and owners) or (setting[1].lower() == "check" and not re.match(r"\{|\w+:|json$", setting[2])):
             return False
-        settings, name = (
-            (owner if any(owner is each for each in owners) else owners[-1]).settings,
-            field_name(setting[1]),
-        )
+        settings, name = (owner if owner in owners else owners[-1]).settings, field_name(setting[1])
         if name in ("note", "example", "guidance"):
             said = setting[2] if name == "guidance" else words
             settings["guidance"] = f"{settings.get('guidance', '')}\n{said}".strip()
@@ -142,7 +142,7 @@ class _Builder:
             if not self.open[-1].text.endswith((":", ")")) or self.open[-1].children:
                 self._close("entry")
             self._push(Node("table"))
-        cells = re.split(r"(?<!\\)\|", re.sub(r"<br ?/?>", " ", line.removeprefix("|")))
+        cells = re.split(r"(?<!\\)\|", re.sub(r"<br ?/?>", "\n", line.removeprefix("|")))
         self.open[-1].rows.append((number, [without_emphasis(cell).strip(" *").replace("\\|", "|") for cell in cells]))
 
     def _is_wrapped(self, entry: Node) -> bool:

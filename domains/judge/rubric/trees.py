@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -10,10 +10,11 @@ from switch_tasks import InputError
 
 from . import names
 from .checklists import checklist_items
-from .fields import fields_of, item_of, unread_fields, weight_of, written_weight
+from .fields import fields_of, item_of, weight_of, written_weight
 from .items import Item
 from .markup import is_json, json_data
 from .names import MAX_DEPTH, MAX_ITEMS, Fields, named, quoted, spelling, text_of
+from .notes import on_fields, on_items
 from .scoring import Rubric
 from .weights import check_one_notation, is_figure, shares
 
@@ -24,7 +25,6 @@ _CHILDREN = (
 )
 _TASK = ("prompt", "task", "question", "query", "instruction")
 _NOT_ITEMS = re.compile(rf"{names.REMARKS.pattern}|.*(tags|files|urls|uris|messages|conversation|prerequisites)")
-_PENALTIES = re.compile(r"penalties|deduction|\bavoid\b|must not|don'?ts?\b|red flags|pitfalls", re.IGNORECASE)
 _AUTORUBRIC_WEIGHT = 10
 
 
@@ -38,9 +38,21 @@ class _Place:
     """In a weighted group, its part of the whole."""
     levels: object = None
     in_tree: bool = False
+    """Whether it is a sub-task, as PaperBench has them."""
 
     def deeper(self) -> "_Place":
         return replace(self, depth=self.depth + 1)
+
+    def inside(self, group: Fields) -> "_Place":
+        """The title and the weight of the whole rubric, at depth 0, are not those of a group."""
+        is_tree = "subtasks" in group
+        titles = names.CATEGORY + names.TITLE + (() if is_tree else ("criterion",))
+        category = text_of(group, titles) if self.depth else None
+        share = self.share
+        if share is None:
+            share = 1 if is_tree else (weight_of(group, 0) or None) if self.depth else None
+        levels = next((group[name] for name in names.LEVELS if isinstance(group.get(name), list | dict)), self.levels)
+        return _Place(self.depth + 1, category or self.category, share, levels, is_tree)
 
 
 @dataclass(frozen=True)
@@ -66,12 +78,12 @@ def parsed_rubric(data: object, notes: list[str], *, may_be_autorubric: bool) ->
     for leaf, id, written in zip(leaves, _default_ids(leaves), weights, strict=True):
         weight = _AUTORUBRIC_WEIGHT if is_autorubric and not written and leaf.place.share is None else leaf.place.share
         items.append(item_of(leaf.fields, id, weight, leaf.place.category, notes))
-        notes += unread_fields(leaf.fields, items[-1], is_weighted=is_weighted)
+        notes += on_fields(leaf.fields, items[-1], is_weighted=is_weighted)
     check_one_notation(weights)
     if not any(item.weight for item in items):
         raise InputError("every weight is 0." if items else "it has no items.")
     items = _with_one_spelling(_with_own_ids(items, leaves))
-    notes += _doubtful_weights(items, weights)
+    notes += on_items(items, weights)
     return Rubric(
         items=tuple(items),
         clamped=is_autorubric or str(top.get("clamped")).lower() == "true",
@@ -114,34 +126,40 @@ def _leaves(node: object, place: _Place, notes: list[str]) -> Iterator[_Leaf]:
         below = place.deeper()
         for child in node:
             yield from _leaves(child, below, notes)
-        return
-    if not (isinstance(node, dict) or (isinstance(node, str) and place.depth)):
+    elif isinstance(node, dict):
+        yield from _leaves_of_dict(node, place, notes)
+    elif isinstance(node, str) and place.depth:
+        yield _leaf(fields_of(node), place)
+    else:
         raise InputError(f"expected a list of items, but found {quoted(node)}.")
+
+
+def _leaves_of_dict(node: dict[object, object], place: _Place, notes: list[str]) -> Iterable[_Leaf]:
+    """A dict is a group, a mapping from names to items, or an item."""
     fields = fields_of(node)
-    children = _children(fields, notes) if isinstance(node, dict) else None
-    if isinstance(node, dict) and children is None and not _is_item(fields):
+    children = _children(fields, notes)
+    if children is None and not _is_item(fields):
         if _is_keyed(node):
-            yield from _keyed_leaves(node, place.deeper(), notes)
-            return
+            return _shared_leaves([_keyed_child(*pair) for pair in node.items()], place.deeper(), notes)
         children = None if place.depth else _only_list(fields)
     if children is None:
-        has_levels = not place.levels or any(fields.get(name) for name in (*names.LEVELS, "check"))
-        yield _Leaf(fields if has_levels else fields | {"levels": place.levels}, place)
-        return
+        return [_leaf(fields, place)]
     notes += _other_lists(fields, children)
-    is_tree = "subtasks" in fields
-    titles = names.CATEGORY + names.TITLE + (() if is_tree else ("criterion",))
-    below = replace(
-        place.deeper(),
-        category=(text_of(fields, titles) if place.depth else None) or place.category,
-        levels=next((fields[name] for name in names.LEVELS if isinstance(fields.get(name), list | dict)), place.levels),
-        in_tree=is_tree,
-    )
-    whole = place.share
-    if whole is None:
-        whole = 1 if is_tree else (weight_of(fields, 0) or None) if place.depth else None
-    for child, share in zip(children, _shares(children, whole), strict=True):
-        yield from _leaves(child, replace(below, share=share), notes)
+    return _shared_leaves(children, place.inside(fields), notes)
+
+
+def _leaf(fields: dict[str, object], place: _Place) -> _Leaf:
+    takes_levels = place.levels and not any(fields.get(name) for name in (*names.LEVELS, "check"))
+    return _Leaf(fields | {"levels": place.levels} if takes_levels else fields, place)
+
+
+def _shared_leaves(children: list[object], place: _Place, notes: list[str]) -> Iterator[_Leaf]:
+    """Those of a group, whose share of the weight is divided among them."""
+    parts: Sequence[float | None] = [None] * len(children)
+    if place.share is not None:
+        parts = shares([weight_of(fields_of(child), 1) for child in children], place.share)
+    for child, share in zip(children, parts, strict=True):
+        yield from _leaves(child, replace(place, share=share), notes)
 
 
 def _is_item(fields: Fields) -> bool:
@@ -161,23 +179,14 @@ def _is_keyed(node: dict[object, object]) -> bool:
     return bool(node) and (are_nested or are_weights)
 
 
-def _keyed_leaves(node: dict[object, object], place: _Place, notes: list[str]) -> Iterator[_Leaf]:
-    children: list[object] = []
-    for key, child in node.items():
-        if isinstance(child, dict):
-            fields = fields_of(child)
-            is_group = not _is_item(fields) or _children(fields, []) is not None
-            children.append(_group(key, child) if is_group else {"id": key, **child})
-        else:
-            children.append(_group(key, child) if isinstance(child, list) else {"criterion": key, "weight": child})
-    for child, share in zip(children, _shares(children, place.share), strict=True):
-        yield from _leaves(child, replace(place, share=share), notes)
-
-
-def _group(key: object, members: list[object] | dict[object, object]) -> dict[object, object]:
-    if isinstance(members, dict) and not _is_keyed(members):
-        return {"id": key, "category": key, **members}
-    return {"category": key, "items": members}
+def _keyed_child(key: object, child: object) -> dict[object, object]:
+    """The item or the group that stands under a key."""
+    if not isinstance(child, dict):
+        return {"category": key, "items": child} if isinstance(child, list) else {"criterion": key, "weight": child}
+    fields = fields_of(child)
+    if _is_item(fields) and _children(fields, []) is None:
+        return {"id": key, **child}
+    return {"category": key, "items": child} if _is_keyed(child) else {"id": key, "category": key, **child}
 
 
 def _children(fields: Fields, notes: list[str]) -> list[object] | None:
@@ -209,24 +218,11 @@ def _only_list(fields: Fields) -> list[object] | None:
 
 def _other_lists(fields: Fields, children: list[object]) -> Iterator[str]:
     for name, value in fields.items():
-        is_unread = isinstance(value, list) and value and value != children
-        if is_unread and isinstance(value, list) and _looks_like_an_item(value[0]) and not _is_other_data(name):
-            yield f"The list {quoted(name)} was not read. If it holds items, move them to the others."
-
-
-def _is_other_data(name: str) -> bool:
-    return name in (*_TASK, *names.LEVELS, *names.GUIDANCE) or bool(_NOT_ITEMS.match(name))
-
-
-def _looks_like_an_item(node: object) -> bool:
-    fields = fields_of(node)
-    return "submission" not in fields and bool(text_of(fields, names.CRITERION))
-
-
-def _shares(siblings: list[object], whole: float | None) -> Sequence[float | None]:
-    if whole is None:
-        return [None] * len(siblings)
-    return shares([weight_of(fields_of(node), 1) for node in siblings], whole)
+        is_other_data = name in (*_TASK, *names.LEVELS, *names.GUIDANCE) or _NOT_ITEMS.match(name)
+        if isinstance(value, list) and value and value != children and not is_other_data:
+            first = fields_of(value[0])
+            if "submission" not in first and text_of(first, names.CRITERION):
+                yield f"The list {quoted(name)} was not read. If it holds items, move them to the others."
 
 
 def _without_loose_scales(leaves: list[_Leaf], notes: list[str]) -> list[_Leaf]:
@@ -266,13 +262,3 @@ def _with_one_spelling(items: list[Item]) -> list[Item]:
     first = {spelling(item.category): item.category for item in reversed(items) if item.category}
     spelt = ((item, first.get(spelling(item.category or ""))) for item in items)
     return [item if item.category == name else item.model_copy(update={"category": name}) for item, name in spelt]
-
-
-def _doubtful_weights(items: Sequence[Item], written: Sequence[str]) -> Iterator[str]:
-    if any("%" in weight for weight in written):
-        for item in (item for item, weight in zip(items, written, strict=True) if not weight and item.weight == 1):
-            yield f"Item {item.id} has no weight, so it counts 1 beside the others' percentages."
-    penalised = {item.category for item in items if item.weight < 0}
-    for category in dict.fromkeys(item.category for item in items):
-        if category and category not in penalised and _PENALTIES.search(category):
-            yield f"The items under {quoted(category)} earn points when met. For penalties, write negative weights."

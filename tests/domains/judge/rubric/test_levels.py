@@ -124,6 +124,45 @@ GRIDS = {
         "Score,Description\n4,Clear and arguable\n2,Hard to find\n1,Absent from the text",
         [("The overall quality of the answer", 4, THESIS)],
     ),
+    "a unit in another language": headed("Kriterium,4 Punkte,2 Punkte,1 Punkt"),
+    "stars": headed("Criteria,★★★★,★★☆☆,★☆☆☆"),
+    "an empty row": ("Criteria,4,2,1\n" + ROWS.replace("\n", "\n,,,\n"), BOTH),
+    "a criterion that is merged over two rows": (
+        "Criteria,4,2,1\n" + ROWS.replace("Sources", ""),
+        [BOTH[0], ("Thesis", 4, SOURCES)],
+    ),
+    "weights under any name that make 100": (
+        "Trait,% of grade,4,2,1\n" + ROWS.replace("Thesis", "Thesis,70").replace("Sources", "Sources,30"),
+        [("Thesis", 70, THESIS), ("Sources", 30, SOURCES)],
+    ),
+    "weights at the end of each criterion": (
+        "Criterion,4,2,1\n" + ROWS.replace("Thesis", "Thesis 10 points").replace("Sources", "Sources /5"),
+        [("Thesis", 10, THESIS), ("Sources", 5, SOURCES)],
+    ),
+    "a section with a weight": (
+        "Criterion,4,2,1\nContent (60%),,,\n" + ROWS,
+        [("Thesis", 30, THESIS), ("Sources", 30, SOURCES)],
+    ),
+    "points above the words of a cell": (
+        'Criteria,Ratings,,\nThesis,"4 to >2 pts Clear and arguable",2 pts Hard to find,0-1 pts Absent from the text',
+        BOTH[:1],
+    ),
+    "a column of points beside each level": (
+        "Criteria,Excellent,Pts,Fair,Pts,Poor,Pts\nThesis,Clear and arguable,4,Hard to find,2,Absent from the text,1",
+        BOTH[:1],
+    ),
+    "figures that describe the work, under names alone": (
+        "Criteria,Excellent,Good,Poor\nErrors,0,1-2,3-5\nCorrect,90-100%,70-89%,0-69%",
+        [
+            ("Errors", 3, [(1, "3-5"), (2, "1-2"), (3, "0")]),
+            ("Correct", 3, [(1, "0-69%"), (2, "70-89%"), (3, "90-100%")]),
+        ],
+    ),
+    "a row for each level, under longer headers": (
+        "Criterion,Achievement level,Band descriptor\nThesis,1,Absent from the text\n,2,Hard to find\n"
+        ",3-4,Clear and arguable",
+        BOTH[:1],
+    ),
     "Canvas": (
         "Rubric Name,Criteria Name,Criteria Description,Criteria Enable Range"
         + ",Rating Name,Rating Description,Rating Points" * 3
@@ -184,6 +223,33 @@ def test_sections_and_plain_items_in_a_grid(read):
     assert rubric.items[0].category == "Content" and "'Content' has no levels" in rubric.notes[0]
 
 
+def test_a_column_for_what_does_not_apply(read):
+    text = "Criteria,Good (2),Poor (0),N/A\nGreeting,Is warm,Is cold,\nRefund,Is made,Is refused,None was asked for"
+    conditions = [item.applies_if for item in read("csv", text).items]
+    assert conditions == [None, "This is not true of the answer: None was asked for"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "note"),
+    [
+        ("csv", f"Criteria,1 (Excellent),2 (Fair),3 (Poor)\n{ROWS}", "better levels have the lower points"),
+        ("csv", f"Criteria,4,2,1\n{ROWS}\nTotal,,,\nGrades,A is 8,B is 6,C is 4", "'Grades' stands below the total"),
+        ("csv", "Criteria,Indicator,2,1\nFluency,Speaks freely,No pauses,Many pauses", "'Indicator' was not read"),
+        ("md", "- Clarity (1-5): easy to follow", "only met or unmet"),
+        ("md", "- Has a title\n- Has a title", "stands 2 times"),
+        ("yaml", "- {criterion: A, levels: 0-10}\n- {criterion: B, levels: 0-5}", "count 1 each"),
+    ],
+)
+def test_what_may_not_be_meant_gets_a_note(read, suffix, text, note):
+    [said] = read(suffix, text).notes
+    assert note in said
+
+
+def test_a_table_of_levels_below_a_sentence_keeps_its_heading(read):
+    rubric = read("md", "## 1. Thesis\nIs it clear?\n\n|Score|Meaning|\n|-|-|\n" + lines("|{n}|{text}|"))
+    assert scales(rubric) == [("Thesis: Is it clear?", 4, THESIS)]
+
+
 def lines(form, *scores):
     levels = zip(("Excellent", "Fair", "Poor"), scores or (4, 2, 1), [text for _, text in THESIS[::-1]], strict=True)
     return "\n".join(form.format(name=name, n=score, text=text) for name, score, text in levels)
@@ -241,6 +307,7 @@ def test_a_scale_beside_items_is_not_an_item(read):
         "criteria: Thesis\n" + lines("score{n}_description: {text}"),
         "Thesis:\n" + lines("  {n}: {text}"),
         "criteria:\n  Thesis:\n    levels:\n" + lines("      {n}: {text}"),
+        "- criterion: Thesis\n  levels:\n" + lines("  - {{min: 0, max: {n}, looks_like: {text}}}"),
         "items: [Thesis]\nlevels:\n" + lines("  {n}: {text}"),
     ],
 )
