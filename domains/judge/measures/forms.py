@@ -25,6 +25,7 @@ _LAYOUT = {
     "numbered items": r"numbered (?:list|item|step|point)s?",
     "headings": r"(?:sub)?headings?",
 }
+_EMOJI = "[\U0001f300-\U0001faff\u2600-\u27bf\u2b50][\ufe0f\U0001f3fb-\U0001f3ff]?"
 # Each mark's names, and what it looks like.
 _MARKS = {
     "commas": (r"commas?", "[,，]"),
@@ -35,11 +36,21 @@ _MARKS = {
     "question marks": (r"question marks?", "[?？]"),
     "em dashes": (r"em[ -]?dash(?:es)?", "—"),
     "digits": (r"digits|numerals", r"\d"),
-    "emojis": (r"emojis?", "[\U0001f300-\U0001faff\u2600-\u27bf\u2b50]"),
+    "emojis": (r"emojis?", f"[\U0001f1e6-\U0001f1ff]{{2}}|{_EMOJI}(?:\u200d{_EMOJI})*"),
     "hashtags": (r"hashtags?", r"(?<![\w#])#[^\W\d]"),
     "URLs": (r"urls?", r"\b(?:https?://|www\.)\S+"),
-    "code blocks": (r"code blocks?", r"(?s)```.*?```"),
+    "code blocks": (r"code blocks?", r"(?s)```.*?```|~~~.*?~~~"),
 }
+# What else a reader might count: a bold line as a heading, or only the question marks that are not in a URL.
+_OR_PERHAPS = {
+    "bullets": r"(?m)^\s*[-*+•◦▪‣●○■–]\s+(?=.*\w)",
+    "headings": r"(?m)^(?:#{1,6} .+|\*\*[^*\n]+\*\*:?|.+\n(?:=+|-+))$",
+    "question marks": r"\?(?!\w+=)|？",
+    "digits": r"(?m)(?!^\d+[.)] )\d",
+    "URLs": r"(?<![\w@./-])(?:https?://\S+|(?:[\w-]+\.)+(?:com|org|net|gov|edu|io)\b|www\.\S+)",
+    "code blocks": r"(?s:```.*?```|~~~.*?~~~)|\n\n(?: {4}|\t)\S",
+}
+_OTHER_EMPHASIS = {"**": r"(\*\*|__)(?=\S)([^*_\n]+)\1", "*": r"(?<![\w*])([*_])(?=[^\s*])([^*_\n]+)\1(?![\w*])"}
 _ENCLOSURES = {
     r"square brackets": ("[", "]"),
     r"curly (?:braces|brackets)": ("{", "}"),
@@ -50,6 +61,7 @@ _ENCLOSURES = {
     r"italics|asterisks": ("*", "*"),
 }
 _EXAMPLE = re.compile(r"(?<!\S)([<\[{*_~]+)\w[\w ]{0,40}([>\]}*_~]+)")
+_ENCLOSED = r"placeholders?|titles?|highlight\w*|parts?|sections?|words?|phrases?|like|example"
 _BEFORE_A_UNIT = rf"{NUMBER}|to|or|more|fewer|less|markdown|full|complete|short|total|separate|distinct"
 FEWEST_CHARACTERS = 10
 """Fewer are the people in a story."""
@@ -65,26 +77,29 @@ def measures_of_form(clause: str) -> list[Measure]:
 
 def _counts(clause: str) -> Iterator[Measure]:
     names = _LAYOUT | {unit: name for unit, (name, _) in _MARKS.items()} | _LENGTHS
-    unnumbered = []
+    unnumbered: list[Measure] = []
     for unit, name in names.items():
         if not find(name, clause):
             continue
-        count = partial(_matches, _MARKS[unit][1]) if unit in _MARKS else partial(Text.count, unit=unit)
         counts_it = (
             rf"{NUMBER}(?=\+?(?:[ -]+(?:{_BEFORE_A_UNIT})){{0,4}}[ -]+(?:{name})\b(?! (?:of|from) (?:the|an?)\b))"
         )
         comes_after = find(rf"(?:{name}) (?:count|limit)|number of (?:{name})", clause)
         if number := re.search(NUMBER if comes_after else counts_it, clause, re.I):
             if unit != "characters" or value_of(number[0]) >= FEWEST_CHARACTERS:
-                yield from counting(clause, number, unit, count, name, needs_markup=unit in _LAYOUT)
+                yield from _counting(clause, number, unit, name)
             return
-        elif unit not in _LENGTHS and not re.search(NUMBER, clause, re.I):
-            unnumbered.append(
-                replace(
-                    next(counting(clause, None, unit, count, name, needs_markup=unit in _LAYOUT)), is_far_fetched=True
-                )
-            )
-    yield from unnumbered[:1]
+        if unit not in _LENGTHS and not re.search(NUMBER, clause, re.I):
+            unnumbered += _counting(clause, None, unit, name)
+    yield from (replace(measure, is_far_fetched=True) for measure in unnumbered[:1])
+
+
+def _counting(clause: str, number: re.Match[str] | None, unit: str, name: str) -> Iterator[Measure]:
+    count = partial(_matches, _MARKS[unit][1]) if unit in _MARKS else partial(Text.count, unit=unit)
+    other = partial(_matches, _OR_PERHAPS[unit]) if unit in _OR_PERHAPS else None
+    if unit == "bullets" and number:  # "Has 3 bullet points" is content with numbers.
+        other = None
+    return counting(clause, number, unit, count, name, needs_markup=unit in _LAYOUT, other_count=other)
 
 
 def _matches(pattern: str, text: Text) -> int:
@@ -97,7 +112,9 @@ def _letter_case(clause: str) -> Iterator[Measure]:
         return
     reads, before = f"{_CAPITALS}|{_LOWER_CASE}", clause[: found.start()]
     if find("words?", clause) and found[1] and (number := re.search(NUMBER, clause, re.I)):
-        yield from counting(clause, number, "words in capitals", _words_in_capitals, reads, needs_markup=False)
+        yield from counting(
+            clause, number, "words in capitals", _words_in_capitals, f"words?|{reads}", needs_markup=False
+        )
     elif not (NEGATION.search(before) and find("all|in", before[-4:] + found[0])):  # "Is not in capitals" allows some.
         bans_capitals = bool(found[1]) == bool(NEGATION.search(before))
         unit, is_one = ("capital letters", str.isupper) if bans_capitals else ("lower-case letters", str.islower)
@@ -120,7 +137,8 @@ def _separated(clause: str) -> Iterator[Measure]:
         def parts(text: Text) -> int:
             return sum(bool(part.strip(f"{divider[1]} \n")) for part in text.whole.split(divider[0]))
 
-        reads = "|".join([*_LENGTHS.values(), *_ENCLOSURES, "dashes|hyphens|different|answers|responses|versions"])
+        reads = "|".join([*_LENGTHS.values(), *_ENCLOSURES, "parts?|sections?|different|answers|responses|versions"])
+        reads = rf"(?:{NUMBER} )?(?:asterisks|dashes|hyphens)|{reads}"
         yield from counting(clause, number, f"parts separated by {divider[0]}", parts, reads)
 
 
@@ -132,7 +150,7 @@ def _enclosed(clause: str) -> Iterator[Measure]:
     marks = (example[1], example[2]) if example else next(named, None)
     if not marks:
         return
-    (start, end), reads = marks, "|".join([_EXAMPLE.pattern, *_ENCLOSURES, r"placeholders?|titles?|highlight\w*"])
+    (start, end), reads = marks, "|".join([_EXAMPLE.pattern, *_ENCLOSURES, _ENCLOSED])
     if find("wrapped|enclosed|surrounded", clause) and find("whole|entire", clause) and not NEGATION.search(clause):
 
         def is_wrapped(text: Text) -> Finding:
@@ -144,9 +162,18 @@ def _enclosed(clause: str) -> Iterator[Measure]:
     else:
         pattern = rf"{re.escape(start)}(?=\S)[^\n{re.escape(start + end)}]+{re.escape(end)}"
         number = re.search(NUMBER, clause, re.I)
-        yield from counting(clause, number, f"parts written as {start}...{end}", partial(_matches, pattern), reads)
+        other = partial(_emphasised, start, bool(find("words", clause))) if find("bold|italics", clause) else None
+        unit = f"parts written as {start}...{end}"
+        yield from counting(clause, number, unit, partial(_matches, pattern), reads, other_count=other)
+
+
+def _emphasised(mark: str, by_word: bool, text: Text) -> int:
+    """With underscores too, and never bold for italics."""
+    parts = [part for _, part in re.findall(_OTHER_EMPHASIS.get(mark, "(?!)"), text.whole)]
+    return sum(len(part.split()) for part in parts) if by_word else len(parts)
 
 
 def _json(clause: str) -> Iterator[Measure]:
-    if find(r"(?:valid|well-formed|is|in|as|be|only) json", clause) and not NEGATION.search(clause):
+    may_be_a_part = find(r"contains?|includes?|has", clause) and not find("only", clause)
+    if find(r"(?:valid|well-formed|is|in|as|be|only) json", clause) and not (may_be_a_part or NEGATION.search(clause)):
         yield Measure("is valid JSON", is_json, r"json|valid|well-formed|pars\w+|object|code blocks?|\w*ticks|fences?")

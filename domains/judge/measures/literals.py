@@ -11,6 +11,12 @@ from .measure import EACH, LITERAL, PIECE, Measure, counting, find
 from .text import Text
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_SOME_OF = re.compile(
+    rf"(?:exactly|most|than) one of|(?!one){NUMBER} (?:or \w+ )?of\b|(?:{NEGATION.pattern}).*\b(?:both|all)\b", re.I
+)
+"""As in "two of" and "not both", which count the phrases and not their uses."""
+_LABELLED = "sections|parts|chapters|numbered|each|words?"
+_QUOTED_THING = r"(?:key)?words?|phrases?|letters?|characters?|symbols?|strings?|verbatim"
 _NTH = re.compile(
     rf"\b(?:(?P<nth>{'|'.join(_ORDINALS)}|last|final|\d\d?(?:st|nd|rd|th)) )?{PIECE}(?: (?P<n>\d\d?))?\b", re.I
 )
@@ -31,7 +37,7 @@ def _labelled(clause: str, literals: list[str]) -> Iterator[Measure]:
             return sum(has_at_edge(line, label, at_start=True) for line in text.pieces("lines"))
 
         yield from counting(
-            clause, number, f'sections headed "{label}"', count, f"{marks}|chapters|numbered", needs_markup=False
+            clause, number, f'sections headed "{label}"', count, f"{marks}|{_LABELLED}", needs_markup=False
         )
 
 
@@ -57,12 +63,24 @@ def _edges(clause: str, literals: list[str]) -> Iterator[Measure]:
         is_there = any(found) if is_some or negated else bool(found) and all(found)
         return Finding(is_there != negated, f'{"Found" if is_there else "Did not find"} "{phrase}" in that place.')
 
+    def is_unclear(text: Text) -> bool:
+        """A letter opens with "Dear" below its subject line, and closes with "Regards" above its name."""
+        if each or is_some or nth or negated or find(r"exact\w*|nothing|verbatim|no", clause) or test(text).holds:
+            return False
+        lines = text.pieces("lines")
+        near = lines[:3] if at_start else lines[-4:]
+        return any(has_at_edge(line.rstrip(","), phrase, at_start=at_start) for line in near)
+
     edge = f'{"start" if at_start else "end"}s with "{phrase}"'
-    if each or is_some:
-        statement = f"has {'no' if negated else 'only' if each else 'a'} {singular(unit)} that {edge}"
+    if each and not negated:
+        statement = f"{edge} in each {singular(unit)}"
+    elif each or is_some:
+        statement = f"has {'no' if negated else 'a'} {singular(unit)} that {edge}"
     else:
         statement = f"{'never ' if negated else ''}{edge}{f' in its {nth[0]}' if nth else ''}"
-    yield Measure(statement, test, rf"{verb[0]}|{_NTH.pattern}|repeat\w*|request|prompt|postscript")
+    nothing_beyond = r"(?:no (?:other )?\w+|nothing(?: else)?) (?:before|after)"
+    reads = rf"{verb[0]}|{nothing_beyond}|{EACH.pattern}|{_NTH.pattern.replace('?P<piece>', '')}|{_QUOTED_THING}"
+    yield Measure(statement, test, rf"{reads}|repeat\w*|request|prompt|postscript", is_unclear=is_unclear)
 
 
 def _place(piece: re.Match[str]) -> int | None:
@@ -74,10 +92,12 @@ def _place(piece: re.Match[str]) -> int | None:
 
 def _phrases(clause: str, literals: list[str]) -> Iterator[Measure]:
     """How often some exact words or characters occur."""
-    plainly = find(r"(?:key)?words?|phrases?|letters?|characters?|symbols?|strings?|verbatim|times|once|twice", clause)
+    plainly = find(f"{_QUOTED_THING}|times|once|twice", clause)
     if not (plainly or find(r"(?:contain|include|use|appear|occur)\w*", clause)):
         return
-    case_sensitive = bool(find(r"case[ -]sensitive", clause))
+    if find("only", clause) or (len(literals) > 1 and _SOME_OF.search(clause)):
+        return
+    case_sensitive, is_exact = bool(find(r"case[ -]sensitive", clause)), bool(find(_QUOTED_THING, clause))
     one_of = find(rf"(?:one|any|either) of|{LITERAL},? or", clause) if len(literals) > 1 else None
     number = None if one_of else re.search(NUMBER, clause, re.I)
     needs_one = bool(one_of) and not NEGATION.search(clause)
@@ -87,6 +107,9 @@ def _phrases(clause: str, literals: list[str]) -> Iterator[Measure]:
         found = together(Finding(bounds.holds(n), f'Counted "{phrase}": {n:,}.') for phrase, n in counts.items())
         return found._replace(holds=any(counts.values())) if needs_one else found
 
+    def is_unclear(text: Text) -> bool:
+        return not case_sensitive and any(_has_near_miss(text, each, is_exact=is_exact) for each in literals)
+
     quoted = ", ".join(f'"{phrase}"' for phrase in literals)
     which = (
         "" if len(literals) == 1 else "one of " if needs_one else "any of " if NEGATION.search(clause) else "each of "
@@ -94,4 +117,19 @@ def _phrases(clause: str, literals: list[str]) -> Iterator[Measure]:
     for limit in limits(clause, number):
         verb = "never uses" if limit.words == "no" else "uses"
         statement = f"{verb} {which}{quoted}{f' {limit.words} times' if number else ''}"
-        yield Measure(statement, partial(test, limit.bounds), "or", is_far_fetched=not (plainly or number))
+        reads = f"{_QUOTED_THING}|terms?|times|or|(?:each|one|either|both) of|either|both"
+        yield Measure(
+            statement,
+            partial(test, limit.bounds),
+            reads,
+            is_far_fetched=not (plainly or number),
+            is_unclear=is_unclear,
+        )
+
+
+def _has_near_miss(text: Text, phrase: str, *, is_exact: bool) -> bool:
+    """Such as "net-zero" for "net zero", "todo" for "TODO" or, unless the very word is asked for, "refunds"."""
+    forms = [re.escape(phrase.replace(" ", "-")) + r"\b"] if " " in phrase else []
+    forms += [rf"(?-i:{re.escape(phrase.lower())})\b"] if phrase.isupper() and len(phrase) > 1 else []
+    forms += [] if is_exact or len(phrase) == 1 else [re.escape(phrase) + r"\w"]
+    return any(re.search(rf"\b{form}", text.whole, re.I) for form in forms)

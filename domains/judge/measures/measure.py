@@ -7,7 +7,7 @@ from functools import partial
 
 from ..documents import Block
 from ..rubric import Bounds
-from .bounds import limits
+from .bounds import Limit, limits
 from .findings import Finding, counted, singular
 from .text import Text
 
@@ -15,7 +15,12 @@ LITERAL = "\ufffc"
 """Stands in a clause for each quoted text."""
 
 PIECE = r"(?P<piece>sentence|paragraph|line|bullet)(?: point)?s?"
-EACH = re.compile(rf"\b(?:each|every|all|no|any|per)(?: of)?(?: the| its)? {PIECE}\b", re.I)
+EACH = re.compile(  # As in "no sentence", "per line" and "Paragraphs have".
+    rf"(?:\b(?:each|every|all|no|any|per)(?: of)?(?: the| its)? |^(?:the |its )?(?=[\w ]+s (?:are|have)\b)){PIECE}\b",
+    re.I,
+)
+
+Count = Callable[[Text], int | None]
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Measure:
     """Only text as it was typed shows it reliably."""
     is_far_fetched: bool = False
     """Its words are common, so it is offered only if it accounts for the whole clause."""
+    is_unclear: Callable[[Text], bool] = lambda _: False
+    """Whether, for this answer, the result may not be what the clause means. The model then judges."""
 
 
 def find(words: str, clause: str) -> re.Match[str] | None:
@@ -39,16 +46,20 @@ def counting(
     clause: str,
     number: re.Match[str] | None,
     unit: str,
-    count: Callable[[Text], int | None],
+    count: Count,
     reads: str,
     *,
     needs_markup: bool = True,
+    other_count: Count | None = None,
 ) -> Iterator[Measure]:
-    """In all of the answer, or in each of its sentences, paragraphs, lines or bullets."""
+    """In all of the answer, or in each of its sentences, paragraphs, lines or bullets.
+
+    `other_count` is how someone else might count. It makes the result unclear if it changes it.
+    """
     each = EACH.search(clause) if number else None
     pieces = f"{each['piece'].lower()}s" if each else unit
 
-    def test(bounds: Bounds, text: Text) -> Finding:
+    def test(count: Count, bounds: Bounds, text: Text) -> Finding:
         if pieces == unit:
             return counted(count(text), unit, bounds)
         counts = [count(Text([Block(piece)])) or 0 for piece in text.pieces(pieces)]
@@ -57,11 +68,16 @@ def counting(
         )
         return Finding(bool(counts) and all(map(bounds.holds, counts)), said)
 
+    def is_unclear(limit: Limit, text: Text) -> bool:
+        usual, other = (count, limit.bounds), (other_count or count, limit.widest)
+        return usual != other and test(*usual, text).holds != test(*other, text).holds
+
     for limit in limits(clause, number):
         where = "" if pieces == unit else f" in each {singular(pieces)}"
         yield Measure(
             f"has {limit.words} {singular(unit) if limit.words.endswith(' 1') else unit}{where}",
-            partial(test, limit.bounds),
+            partial(test, count, limit.bounds),
             f"{reads}|{EACH.pattern}",
             needs_markup,
+            is_unclear=partial(is_unclear, limit),
         )

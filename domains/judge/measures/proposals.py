@@ -1,16 +1,15 @@
 """Code proposes how a criterion could be measured. The model picks one of the proposals, or none."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, product
 from pathlib import PurePosixPath
 
-from switch_tasks.toolkit.sentences import sentences
 from switch_tasks.toolkit.terms import keywords
 
-from .bounds import NEGATION, NUMBER, RELATION_WORDS
+from .bounds import NUMBER
+from .clauses import WORKS, Clause, clauses, other_words
 from .findings import Finding, together
 from .forms import measures_of_form
 from .literals import measures_of_literals
@@ -22,31 +21,11 @@ MOST_OTHER_WORDS = 5
 """A clause with more words that no measure accounts for is about something else."""
 LONGEST_CLAUSE = 400
 
-_QUOTED = re.compile(r'"([^"]+)"|“([^“”]+)”|`([^`]+)`|(?<!\w)[\'‘]([^\'‘’]+)[\'’](?!\w)|(?<=letter )([b-z])\b')
-_SPELLED_OUT = re.compile(
-    r"([^:\"“]*\b(?:start|begin|open|end|clos|finish|exact|verbatim)\w*\b[^:\"“]*): (.+)", re.I | re.S
-)
-"""As in "Ends with these words: Thank you"."""
-_JOINT = re.compile(rf";|,? (?:and|but) (?!{LITERAL}|\d)", re.I)
-_NAMED = re.compile(r"\b(?:the|its|each|every) (\w+(?: \w+)?)", re.I)
-_SUBJECT = re.compile(r"(?:the|its) \w+(?: \w+){0,2}? (?:is|are|has|have|does|should|must|contains)\b", re.I)
 _REPORTED = re.compile(r"\b(?:say|state|note|mention|explain|report|warn|advise|show|claim)s? that\b", re.I)
 _A_PLACE = re.compile(rf"\b(?:first|last|next|final|opening|closing|top) {NUMBER}", re.I)
 """As in "within the first two sentences", which is no count."""
 _EXCEPTION = re.compile(
     rf"\b(?:or|unless|if|except|excluding|when|whenever|otherwise)\b|\b(?:like|such as|e\.g\.),? {LITERAL}", re.I
-)
-_WORKS = frozenset("report summary essay document memo letter email article post story poem deck presentation".split())  # noqa: SIM905
-"""What rubrics call the whole answer, though a section or one file may have the name too."""
-_ABOUT_FORM = frozenset(
-    """answer response reply output submission deliverable text message completion model assistant contain
-    contains containing include use uses using used appear appears occur occurs consist consists keep
-    keeps kept stay stays remain remains run runs give gives provide provides written write writes
-    format formatted markdown marked separated divided divider wrapped enclosed surrounded blank lines
-    long length total count number between whole entire entirely wholly overall anywhere throughout each
-    every either both exact verbatim literal word words keyword keywords phrase phrases letters
-    character characters symbol string term terms times case sensitive insensitive following like
-    example e g i nothing else other before after part parts section sections made up""".split()  # noqa: SIM905
 )
 
 
@@ -64,7 +43,8 @@ class Reading:
         return together(measure.test(text) for measure in self.measures)
 
     def suits(self, text: Text) -> bool:
-        return text.typed is not None or not any(measure.needs_markup for measure in self.measures)
+        """If not, the model judges."""
+        return not any((each.needs_markup and text.typed is None) or each.is_unclear(text) for each in self.measures)
 
 
 @dataclass(frozen=True)
@@ -79,8 +59,8 @@ class Proposal:
     def part_of(self, text: Text) -> Text | None:
         """The section or the files that the criterion names."""
         for heading, section in text.sections() if self.names else ():
-            words = {word for word in _other_words(heading) if not word[0].isdigit()}
-            is_title = heading == text.blocks[0].text and words <= _WORKS
+            words = {word for word in other_words(heading) if not word[0].isdigit()}
+            is_title = heading == text.blocks[0].text and words.issubset(WORKS)
             if words and words <= self.names and not is_title:
                 return section
         named = [each for each in text.documents if self.names.intersection(keywords(PurePosixPath(each.name).stem))]
@@ -89,60 +69,55 @@ class Proposal:
 
 @lru_cache(maxsize=4096)
 def proposal_for(criterion: str) -> Proposal | None:
-    found: list[list[Measure]] = []
-    names, may_be_a_part, may_ask_more = set[str](), False, False
-    for clause, literals in _clauses(" ".join(criterion.split())):
-        if _REPORTED.search(clause):  # What follows is about the world.
+    """A count settles only a clause that code has understood word for word. For any other, it is at most a hint."""
+    understood: list[list[Measure]] = []
+    hints: list[list[Measure]] = []
+    earlier, names, may_be_a_part, may_ask_more = "", set[str](), False, False
+    for clause in clauses(" ".join(criterion.split())):
+        if _REPORTED.search(clause.text):  # What follows is about the world.
             may_ask_more = True
             break
-        measures = _measures_in(clause, literals)
-        rest = _without(clause, measures[0].reads if measures else "(?!)")
-        others = [word for word in _other_words(rest) if word not in _WORKS]
+        measures = _measures_in(clause)
+        rest = clause.without(measures[0].reads if measures else "(?!)")
         if _EXCEPTION.search(rest):  # A count that fails may then not settle it.
             return None
-        if (
-            measures
-            and not _A_PLACE.search(clause)
-            and len(others) <= (0 if measures[0].is_far_fetched else MOST_OTHER_WORDS)
-        ):
-            names.update(_other_words(rest))
-            may_be_a_part = may_be_a_part or any(word in others for word in keywords(" ".join(_NAMED.findall(rest))))
-            found.append(measures)
-        subject = _SUBJECT.match(rest) if measures in found else None
-        others = [word for word in others if not (subject and word in keywords(subject[0]))]
-        may_ask_more = may_ask_more or bool(others) or (not measures and bool(literals or re.search(NUMBER, clause)))
-    if not found:
+        others = [word for word in other_words(rest) if word not in WORKS]
+        subject = [word for word in clause.subject if word in other_words(rest)]
+        is_free = not earlier or clause.stands_alone(earlier)
+        earlier += f"{clause.text} "
+        names.update(subject)
+        may_be_a_part = may_be_a_part or any(word in others for word in subject)
+        if not measures or len(others) > (0 if measures[0].is_far_fetched else MOST_OTHER_WORDS):
+            may_ask_more = may_ask_more or bool(other_words(rest) or clause.literals or re.search(NUMBER, clause.text))
+        elif is_free and clause.is_all_read(measures[0].reads):
+            understood.append(measures)
+            names.update(other_words(rest))
+        elif is_free and (ending := _measures_of_ending(clause)):
+            understood.append(ending)
+            names.update(other_words(rest))
+            may_be_a_part = may_ask_more = True
+        else:
+            hints.append([_as_a_hint(measures[0])])
+            may_ask_more = True
+    if not (understood or hints):
         return None
-    readings = tuple(map(Reading, islice(product(*found), MOST_READINGS)))
+    readings = tuple(map(Reading, islice(product(*(understood or hints)), MOST_READINGS)))
     return Proposal(readings, frozenset(names), may_be_a_part, may_ask_more)
 
 
-def _measures_in(clause: str, literals: list[str]) -> list[Measure]:
-    if len(clause) > LONGEST_CLAUSE:
+def _measures_in(clause: Clause) -> list[Measure]:
+    if len(clause.text) > LONGEST_CLAUSE or _A_PLACE.search(clause.text):
         return []
-    return measures_of_literals(clause, literals) if literals else measures_of_form(clause)
+    return measures_of_literals(clause.text, clause.literals) if clause.literals else measures_of_form(clause.text)
 
 
-def _clauses(criterion: str) -> Iterator[tuple[str, list[str]]]:
-    """Each with the texts that it quotes, which are taken out of it."""
-    spelled_out = _SPELLED_OUT.fullmatch(criterion)
-    if spelled_out and _QUOTED.sub("", spelled_out[2]).replace(" or ", "").replace(" and ", "").strip(" ,."):
-        literals, masked = [spelled_out[2]], f"{spelled_out[1]} {LITERAL}"
-    else:
-        literals = ["".join(groups) for groups in _QUOTED.findall(criterion)]
-        masked = _QUOTED.sub(LITERAL, criterion.replace(LITERAL, ""))
-    remaining = iter(literals)
-    masked = re.sub(rf"(between {NUMBER}) and ", r"\1 to ", masked, flags=re.I)
-    for clause in (clause for sentence in sentences(masked) for clause in _JOINT.split(sentence)):
-        yield clause, list(islice(remaining, clause.count(LITERAL)))
+def _measures_of_ending(clause: Clause) -> list[Measure]:
+    """Of a length in which something is to be done. The model is asked whether that is all of the answer."""
+    phrase = clause.last_phrase()
+    measures = _measures_in(phrase) if phrase and re.search(NUMBER, phrase.text, re.I) else []
+    return measures if phrase and measures and phrase.is_all_read(measures[0].reads) else []
 
 
-def _without(clause: str, read: str) -> str:
-    """With a bar in place of all that a measure accounts for."""
-    for pattern in RELATION_WORDS, NUMBER, rf"(?<!\w)(?:{read})(?!\w)", NEGATION.pattern:
-        clause = re.sub(pattern, "|", clause, flags=re.I)
-    return clause
-
-
-def _other_words(text: str) -> list[str]:
-    return [word for word in keywords(text) if word not in _ABOUT_FORM]
+def _as_a_hint(measure: Measure) -> Measure:
+    """The model is told of it if it holds. If it does not, that settles nothing."""
+    return replace(measure, is_unclear=lambda text: not measure.test(text).holds)

@@ -49,6 +49,11 @@ def test_sentences(typed, count):
         ("Uses at most 3 exclamation marks.", "has at most 3 exclamation marks"),
         ("Lists at least 5 risks in a single paragraph.", "has exactly 1 paragraph"),
         ('Has 2 or more parts, each headed "Day X".', 'has at least 2 sections headed "Day"'),
+        ("Keeps it under a hundred and twenty-five words.", "has at most 124 words"),
+        ("Answers in one or two sentences.", "has 1 to 2 sentences"),
+        ("Does not exceed the limit of 120 words.", "has at most 120 words"),
+        ("At least 20 but under 40 words.", "has at least 20 words, and has at most 39 words"),
+        ("Paragraphs have at most 3 sentences.", "has at most 3 sentences in each paragraph"),
         ("Does not use the letter e.", 'never uses "e"'),
         ("Avoids emojis.", "has no emojis"),
         ("Is written entirely in lower case.", "has no capital letters"),
@@ -105,6 +110,48 @@ def test_it_is_measured(criterion, holds):
 )
 def test_nothing_is_proposed_where_a_count_would_not_settle_it(criterion):
     assert proposal_for(criterion) is None
+
+
+@pytest.mark.parametrize(
+    ("criterion", "typed"),
+    [
+        ("Fails to stay under 5 words.", LIST),
+        ("Opens with a one-sentence summary.", LIST),
+        ("Has a summary that is clear and under 5 words.", LIST),
+        ("The first paragraph is under 5 words.", LIST),
+        ("Each section has at most 1 paragraph.", LIST),
+        ("Is 20 words, plus or minus 10.", LIST),
+        ("Is 50 words, no more.", LIST),
+        ("Is under about 50 words.", LIST),
+        ("Has at least 1-2 bullet points.", LIST),
+        ("Hat höchstens 100 Wörter.", LIST),
+        ('The word "cheap" is banned.', LIST),
+        ('Uses "pump", not "tap".', LIST),
+        ('Does not contain both "pump" and "tap".', LIST),
+        ('Contains at least two of "pump", "oil", "tap".', LIST),
+        ('Begins with "Dear [Name]".', "Dear Bo, hello."),
+        ('Closes with "Kind regards".', "Hello.\n\nKind regards,\nBo"),
+        ('Mentions "refund" at least once.', "Refunds are due."),
+        ("Includes a valid JSON example.", "Here:\n\n```json\n[1]\n```"),
+        ("Is about 20 words.", "word " * 24),
+        ("Uses headings.", "**Plan**\n\nDo it."),
+        ("Includes a URL.", "See example.com/help."),
+        ("Has no text in italics.", "It is **bold**."),
+    ],
+)
+def test_code_fails_no_answer_by_a_count_that_may_not_be_meant(criterion, typed):
+    proposal = proposal_for(criterion)
+    for reading in proposal.readings if proposal else ():
+        assert not reading.suits(text(typed)) or (reading.test(text(typed)).holds and proposal.may_ask_more)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "typed"),
+    [("Is about 20 words.", "word " * 40), ("Is polite and under 5 words.", LIST), ("Uses no emojis.", "Hi 🙂")],
+)
+def test_a_count_that_plainly_fails_settles_it(criterion, typed):
+    [reading] = proposal_for(criterion).readings
+    assert reading.suits(text(typed)) and reading.test(text(typed)).holds is False
 
 
 @pytest.mark.parametrize(
