@@ -12,6 +12,7 @@ from switch_tasks import CaseRow, InputError
 from switch_tasks.toolkit.scratch import ScratchTable
 
 from .fields import Fields, as_list, as_name
+from .reading import Words
 from .records import Record, read_records
 from .rows import case_row, located, stored_answer, stored_task
 from .turns import is_conversation, turns_in
@@ -88,7 +89,8 @@ class Dataset:
         try:
             if record.fault:
                 raise InputError(record.fault)
-            row = {"task": stored_task(fields.get(given, "task")), "rubric": fields.get(given, "rubric")}
+            task = _with_system(stored_task(fields.get(given, "task")), fields.get(given, "system"))
+            row = {"task": task, "rubric": fields.get(given, "rubric")}
             paths = {"documents": located(as_list(fields.get(given, "documents")), self._location, strictly=False)}
             row["reference"], paths["reference"] = stored_answer(fields.get(given, "reference"), self._location)
             if self._rubric:
@@ -152,6 +154,14 @@ class Dataset:
 
     def _recalled(self, id: str) -> _Task:
         return _Task(**json.loads(self._tasks.get(id) or b""))
+
+
+def _with_system(task: Words, system: object) -> Words:
+    """`system` may also name the system that answered, which no judge should know. A prompt has several words."""
+    if not (task and isinstance(system, str) and len(system.split()) > 2):
+        return task
+    turns = [{"role": "user", "content": task}] if isinstance(task, str) else task
+    return task if turns[0]["role"] == "system" else [{"role": "system", "content": system}, *turns]
 
 
 def _last_reply(task: Any) -> dict[str, Any]:

@@ -12,12 +12,14 @@ from switch_tasks.toolkit.tables import column_name
 NAMES = {
     "id": "id prompt_id task_id question_id sample_id example_id case_id item_id instance_id custom_id uid uuid",
     "task": "task prompt question input instruction query request messages conversation conversations",
+    "system": "system system_prompt system_message",
     "rubric": "rubric rubrics rubric_json rubric_pretty criteria checklist",
     "answer": "answer completion response output submission prediction generation model_answer model_response "
     "model_output actual_output transcript deliverable_text",
     "files": "answer_files deliverable_files",
     "reference": "reference reference_answer reference_submission ideal ideal_answer ideal_completion "
-    "ideal_completions_data.ideal_completion expected expected_answer expected_output gold gold_answer target",
+    "ideal_completions_data.ideal_completion expected expected_answer expected_output gold gold_answer target "
+    "ground_truth",
     "documents": "documents reference_files",
     "candidate": "candidate model model_name model_id generator",
     "tags": "tags example_tags category sector occupation",
@@ -59,6 +61,13 @@ class Fields:
 
     def get(self, row: dict[str, Any], name: str) -> Any:
         found = self.all(row, name)
+        if name in ("labels", "reference") and "ground_truth" in found:
+            # autorubric keeps its verdicts there, and most other tools a model answer.
+            are_verdicts = isinstance(_unpacked(found["ground_truth"]), list | dict)
+            if are_verdicts != (name == "labels"):
+                del found["ground_truth"]
+        if name == "task" and found.keys() == {"instruction", "input"} and {*map(type, found.values())} == {str}:
+            return f"{found['instruction']}\n\n{found['input']}".strip()  # as Alpaca has them
         if name in _ONE_ONLY and len(found) > 1:
             found = {each: value for each, value in found.items() if value != ""} or found
             first, *others = found

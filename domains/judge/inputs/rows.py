@@ -19,7 +19,7 @@ from ..documents import Document, read_document, read_folder
 from ..rubric import Rubric, read_rubric, rubric_from
 from .materials import Materials
 from .reading import Words, read_materials
-from .turns import as_text, is_conversation, turns_in
+from .turns import as_text, is_conversation, reply_in, turns_in
 
 
 def stored_task(value: object) -> Words:
@@ -33,7 +33,7 @@ def stored_answer(value: object, beside: str) -> tuple[Words, list[str]]:
     if isinstance(value, Mapping) and "files" in value and value.keys() <= {"files", "text"}:
         files = value["files"]
         return stored_task(value.get("text")), located(files if isinstance(files, list) else [files], beside)
-    return stored_task(value), []
+    return stored_task(reply_in(value)), []
 
 
 def located(names: Sequence[object], beside: str, *, strictly: bool = True) -> list[str]:

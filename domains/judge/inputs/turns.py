@@ -6,15 +6,38 @@ from typing import Any
 
 from .materials import Turn
 
-_ROLES = {"human": "user", "ai": "assistant", "gpt": "assistant", "model": "assistant", "bot": "assistant"}
-_ROLES |= {"developer": "system", "function": "tool"}
+_ROLES = {
+    **dict.fromkeys(("user", "human", "customer"), "user"),
+    **dict.fromkeys(("assistant", "ai", "gpt", "model", "bot", "agent"), "assistant"),
+    **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(("tool", "function"), "tool"),
+}
+_WHO = ("role", "from", "speaker", "type")
+_WORDS = ("content", "value", "parts", "text", "message")
+_CALL_KEYS, _RESULT_KEYS = ("functionCall", "function_call"), ("functionResponse", "function_response")  # Gemini's
 _CALLS, _RESULTS = ("tool_use", "function_call"), ("tool_result", "function_call_output")
 _THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
 """A model's notes to itself are no part of what it said."""
 
 
 def is_conversation(value: object) -> bool:
-    return isinstance(value, list | tuple) and bool(value) and all(map(_is_message, value))
+    """An answer may be other JSON, so a looser shape counts only if it has one of the usual roles."""
+    if not (isinstance(value, list | tuple) and value):
+        return False
+    are_spoken = all(isinstance(each, Mapping) and _role(each) and each.keys() & _WORDS for each in value)
+    return all(map(_is_message, value)) or (are_spoken and any(_role(each) in _ROLES for each in value))
+
+
+def reply_in(value: Any) -> Any:
+    """The message in an API's whole response, or the text of its content blocks. Anything else stays as it is."""
+    match value:
+        case {"choices": [{"message": {"role": _} as message}]}:
+            return message
+        case {"candidates": [{"content": {"parts": _} as message}]}:
+            return message
+        case [{"type": _}, *_] if all(isinstance(part, Mapping) and _is_block(part) for part in value):
+            return {"role": "assistant", "content": value}
+    return value
 
 
 def turns_in(messages: Any) -> list[Turn]:
@@ -45,18 +68,30 @@ def _is_message(value: object) -> bool:
     return (has_words and ("role" in value or "from" in value)) or value.get("type") in (*_CALLS, *_RESULTS, *_THOUGHTS)
 
 
+def _is_block(part: Mapping[str, Any]) -> bool:
+    return part.get("type") in _THOUGHTS or (part.get("type") in ("text", "output_text") and "text" in part)
+
+
+def _role(message: Mapping[str, Any]) -> str:
+    return str(next(filter(None, map(message.get, _WHO)), "")).strip().lower()
+
+
+def _is_result(part: object) -> bool:
+    return isinstance(part, Mapping) and (part.get("type") in _RESULTS or any(map(part.get, _RESULT_KEYS)))
+
+
 def _turns(message: Turn | Mapping[str, Any]) -> Iterator[Turn]:
     if isinstance(message, Turn):
         yield message
         return
-    if "role" not in message and "from" not in message:
-        yield Turn("tool" if message["type"] in _RESULTS else "assistant", _text(message))
+    role = _role(message)
+    if role in (*_CALLS, *_RESULTS, *_THOUGHTS) and "role" not in message:
+        yield Turn("tool" if role in _RESULTS else "assistant", _text(message))
         return
-    role = str(message.get("role") or message.get("from")).strip().lower()
-    content = message.get("content") or message.get("value") or message.get("parts") or []
+    content: Any = next(filter(None, map(message.get, _WORDS)), [])
     said = []
     for part in content if isinstance(content, list) else [content]:
-        if isinstance(part, Mapping) and part.get("type") in _RESULTS:  # Some APIs send these in the user's name.
+        if _is_result(part):  # Some APIs send these in the user's name.
             yield Turn("tool", _text(part))
         else:
             said.append(_text(part))
@@ -71,8 +106,10 @@ def _text(part: Any) -> str:
     if not isinstance(part, Mapping):
         return "" if part is None else as_text(part)
     kind = str(part.get("type"))
-    if kind in _THOUGHTS:
+    if kind in _THOUGHTS or part.get("thought") is True:
         return ""
+    if isinstance(call := next(filter(None, map(part.get, _CALL_KEYS)), None), Mapping):
+        return _call(call)
     if kind in _CALLS:
         return _call(part)
     if kind in _RESULTS:

@@ -1,9 +1,10 @@
 """A rubric as it was understood, for its author to check."""
 
+import json
 from collections.abc import Iterator
 from itertools import groupby
 
-from .items import Item
+from .items import Check, Item
 from .scoring import Rubric
 
 
@@ -30,8 +31,13 @@ def _item(item: Item) -> Iterator[str]:
         "applies if": item.applies_if,
         "scope": item.scope,
         "needs": None if item.needs is None else ", ".join(item.needs) or "only the answer's text",
-        "check": item.check and item.check.model_dump_json(exclude_defaults=True),
+        "check": item.check and _as_written(item.check),
         "guidance": item.guidance and " ".join(item.guidance.split()),
         "tags": ", ".join(item.tags),
     }
     yield from (f"    {name}: {value}" for name, value in settings.items() if value)
+
+
+def _as_written(check: Check) -> str:
+    fields = check.model_dump(exclude_defaults=True)
+    return json.dumps(fields.pop("counts", {}) | fields, ensure_ascii=False)
