@@ -71,7 +71,9 @@ def grid_items(grid: Grid, notes: list[str]) -> list[Written]:
 def row_items(table: Iterable[Row], notes: list[str], levels: Mapping[int, list[Draft]] | None = None) -> list[Written]:
     """`levels` are by line."""
     levels, table = levels or {}, list(table)
-    rows = [row for row in table if not _is_total_or_unused(row)]
+    totals = [row.line for row in table if levels and names.TOTAL.fullmatch(row.get("criterion", ""))]
+    totals = [line for line in totals if not levels.get(line)]  # In a grid, such a row is no item, whatever it holds.
+    rows = [row for row in table if not (row.line in totals or _is_total_or_unused(row))]
     if not rows:
         return []
     _name_the_weights([row for row in rows if not levels or levels.get(row.line)], notes)
@@ -83,7 +85,7 @@ def row_items(table: Iterable[Row], notes: list[str], levels: Mapping[int, list[
         item |= {_category_column(row) or "category": category} if category else {}
         drafts = levels.get(row.line)
         items.append(with_levels(item, drafts, by_top_score=not has_weights) if drafts else item)
-    notes += _unread_columns(rows, in_grid=bool(levels)) + _below_the_total(table, rows, levels)
+    notes += _unread_columns(rows, in_grid=bool(levels)) + _below_the_total(totals, rows, levels)
     return _with_shares(items, notes)
 
 
@@ -164,9 +166,8 @@ def _unread_columns(rows: Sequence[Row], *, in_grid: bool) -> list[str]:
     return [f"The column {name} was not read. {remedy}" for name in prose if in_grid]
 
 
-def _below_the_total(table: Sequence[Row], rows: Sequence[Row], levels: Mapping[int, list[Draft]]) -> list[str]:
+def _below_the_total(totals: Sequence[int], rows: Sequence[Row], levels: Mapping[int, list[Draft]]) -> list[str]:
     """A key to the grades often stands there."""
-    totals = [row.line for row in table if names.TOTAL.fullmatch(row.get("criterion", ""))]
     below = [row for row in rows if len(totals) == 1 and row.line > totals[0] and levels.get(row.line)]
     return [f"{quoted(row.get('criterion'))} stands below the total. If it is no item, delete it." for row in below]
 

@@ -42,7 +42,7 @@ GRIDS = {
     "lowest first, with columns for the grader and a total": (
         "#,Criteria,Poor (1),Fair (2),Excellent (4),Score,Comments\n"
         "1,Thesis,Absent from the text,Hard to find,Clear and arguable,___,\n"
-        "2,Sources,Cites nothing,Cites a few,Cites them all,3,Well done\n,Total,,,,8,",
+        "2,Sources,Cites nothing,Cites a few,Cites them all,3,Well done\n,Total,,,,8,A pass",
         BOTH,
     ),
     "the criteria last": ("Poor (1),Fair (2),Excellent (4),Criteria\n" + REVERSED, BOTH),
