@@ -2,3 +2,6 @@
 
 After an upgrade of either, tests/flows/test_internals.py names what has moved.
 """
+
+SUBFLOWS_ROUTE = "/switch-tasks/subflows"
+"""Only our own servers have it."""

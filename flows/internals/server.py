@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager, nullcontext
-from typing import Any
+from typing import Any, cast
 
 import aiosqlite
 from prefect.server.api.server import create_app
@@ -13,6 +13,9 @@ from prefect.server.utilities.messaging.memory import Topic
 from prefect.settings import get_current_settings
 from starlette.types import ASGIApp
 
+from . import SUBFLOWS_ROUTE
+from .subflows import record_subflows
+
 _in_thread: Callable[..., Any] = aiosqlite.Connection._execute
 
 
@@ -21,7 +24,9 @@ def prefect_app(*, private: bool) -> ASGIApp:
     if url and url.get_secret_value().startswith("sqlite"):
         aiosqlite.Connection._execute = _execute  # type: ignore[method-assign,assignment]
         set_database_config(_OneWriter(url.get_secret_value()))
-    return create_app(ephemeral=private, final=True)
+    app: Any = create_app(ephemeral=private, final=True)
+    app.api_app.add_api_route(SUBFLOWS_ROUTE, record_subflows, methods=["POST"], include_in_schema=False)
+    return cast(ASGIApp, app)
 
 
 def events_are_queued() -> bool:

@@ -18,7 +18,7 @@ from prefect.artifacts import (
     aupdate_progress_artifact,
 )
 from prefect.client.schemas.filters import ArtifactFilter
-from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+from prefect.context import SettingsContext, get_settings_context
 
 from switch_tasks import Batch
 from switch_tasks.analysis.report_sections import report_markdown
@@ -43,7 +43,9 @@ def artifact_key(kind: str, name: str) -> str:
 
 def retrying(times: int) -> AbstractContextManager[Any]:
     """Prefect's client would keep trying each call for a minute."""
-    return temporary_settings({PREFECT_CLIENT_MAX_RETRIES: times})
+    context = get_settings_context()  # `temporary_settings` would read them all anew, which takes as long as a case.
+    client = context.settings.client.model_copy(update={"max_retries": times})
+    return SettingsContext(profile=context.profile, settings=context.settings.model_copy(update={"client": client}))
 
 
 async def if_possible(call: Awaitable[T]) -> T | None:

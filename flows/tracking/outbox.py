@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from heapq import nsmallest
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID, uuid4, uuid5
 
 import httpx
 from prefect import Flow, State, get_client
@@ -23,6 +23,7 @@ from pydantic_core import to_jsonable_python
 from switch_tasks.engine.cases import CaseRef
 from switch_tasks.toolkit.awaiting import all_finished
 
+from ..internals import SUBFLOWS_ROUTE
 from ..internals.client import call_hooks, has_hooks, heartbeat
 from ..opening import as_parameter
 from .abandoned import PARENT
@@ -47,6 +48,7 @@ class CaseRun:
     case: CaseRef
     key: str = field(default_factory=lambda: uuid4().hex)
     """So that a call whose reply was lost can be made again."""
+    running: State[Any] = field(default_factory=Running)
     run: FlowRun | None = None
     ending: State[Any] | None = None
     report: str = ""
@@ -75,8 +77,19 @@ class CaseRun:
         now = datetime.now(UTC)
         self.logs.append(dict(name=name, level=level, message=message, timestamp=now, task_run_id=task_run_id))  # noqa: C408
 
+    def id_of(self, part: str) -> UUID:
+        return uuid5(UUID(self.key), part)
+
+    def artifact(self, flow_run_id: UUID) -> ArtifactCreate:
+        key, report = artifact_key("case", self.case.id), shortened(self.report)
+        return ArtifactCreate(type="markdown", key=key, data=report, flow_run_id=flow_run_id)
+
     def cancel(self) -> None:
         self.cancelled = True
+
+    @property
+    def has_new_state(self) -> bool:
+        return not self.run or (self.ending is not None and self.run.state_type != self.ending.type)
 
     @property
     def has_news(self) -> bool:
@@ -99,6 +112,7 @@ class Outbox:
         self._flow, self._parameters = flow, parameters
         self._flow_id: UUID | None = None
         self._turns = asyncio.Semaphore(AT_ONCE)
+        self._takes_pages = True
 
     async def send(self, watch: Watch, last: asyncio.Future[Any]) -> None:
         """Returns when `last` is done and everything is sent."""
@@ -119,31 +133,60 @@ class Outbox:
     async def _send_page(self, page: list[CaseRun], watch: Watch) -> None:
         self._flow_id = self._flow_id or await get_client().create_flow(self._flow)
         ended = [each for each in page if each.ending]
+        if self._takes_pages:
+            await self._record_together([each for each in page if each.has_new_state], watch)
         await all_finished([_counting_refusals([each], self._open(each, watch)) for each in page if not each.run])
         await _counting_refusals(page, self._send_steps(page))
         await all_finished([_counting_refusals([each], self._close(each)) for each in ended])
+
+    async def _record_together(self, cases: list[CaseRun], watch: Watch) -> None:
+        """In one call, if the server is ours. That leaves nothing for `_open` and `_close` to send."""
+        if not cases:
+            return
+        sent = [(each, each.run or self._new_run(each, watch), each.ending) for each in cases]
+        try:
+            await _post(SUBFLOWS_ROUTE, [_as_subflow(each, run, watch.flow_run_id) for each, run, _ in sent])
+        except httpx.HTTPStatusError as error:
+            if _will_pass(error):
+                raise
+            self._takes_pages = False
+            return
+        for each, run, ending in sent:
+            if not each.run:
+                await self._opened(each, run, each.running, watch)
+            if ending:
+                each.report = ""
+                await self._entered(run, ending)
+
+    def _new_run(self, each: CaseRun, watch: Watch) -> FlowRun:
+        ids = {"id": each.id_of("flow run"), "parent_task_run_id": each.id_of("task run")}
+        begun = {"run_count": 1, "start_time": each.running.timestamp}
+        return FlowRun.model_validate(self._fields(each, watch) | ids | begun)
+
+    def _fields(self, each: CaseRun, watch: Watch) -> dict[str, Any]:
+        return {
+            "flow_id": self._flow_id,
+            "flow_version": self._flow.version,
+            "name": each.case.id,
+            "parameters": to_jsonable_python({"case": as_parameter(each.case), **self._parameters}),
+            "tags": watch.tags,
+            "labels": {PARENT: str(watch.flow_run_id)},
+            "idempotency_key": each.key,
+        }
 
     async def _open(self, each: CaseRun, watch: Watch) -> None:
         # Far behind, a case that has ended is recorded in one call. That costs it its start time.
         is_behind = len(self.waiting) > 2 * PAGE and not has_hooks(self._flow)
         state = each.ending if each.ending and is_behind else Running()
         async with self._turns:
-            assert self._flow_id
-            creation = FlowRunCreate(
-                flow_id=self._flow_id,
-                flow_version=self._flow.version,
-                name=each.case.id,
-                parameters=to_jsonable_python({"case": as_parameter(each.case), **self._parameters}),
-                tags=watch.tags,
-                labels={PARENT: str(watch.flow_run_id)},
-                idempotency_key=each.key,
-                parent_task_run_id=await tracking_task(watch.flow_run_id, each.case.id, each.key),
-                state=to_state_create(state),
-            )
+            task = await tracking_task(watch.flow_run_id, each.case.id, each.key)
+            creation = FlowRunCreate(**self._fields(each, watch), parent_task_run_id=task, state=to_state_create(state))
             created = await _post("/flow_runs/", creation.model_dump(mode="json", exclude_unset=True))
-        each.run = FlowRun.model_validate(created.json())
-        watch.on_cancel[each.run.id] = each.cancel
-        await self._entered(each.run, state)
+        await self._opened(each, FlowRun.model_validate(created.json()), state, watch)
+
+    async def _opened(self, each: CaseRun, run: FlowRun, state: State[Any], watch: Watch) -> None:
+        each.run, watch.on_cancel[run.id] = run, each.cancel
+        await self._entered(run, state)
 
     async def _send_steps(self, page: list[CaseRun]) -> None:
         events: list[Event] = []
@@ -176,12 +219,9 @@ class Outbox:
         client = get_client()
         async with self._turns:
             if each.report:
-                key, report = artifact_key("case", each.case.id), shortened(each.report)
-                await client.create_artifact(
-                    ArtifactCreate(type="markdown", key=key, data=report, flow_run_id=each.run.id)
-                )
+                await client.create_artifact(each.artifact(each.run.id))
                 each.report = ""
-            if each.run.state_type != each.ending.type:
+            if each.has_new_state:
                 await client.set_flow_run_state(each.run.id, each.ending, force=True)
                 await self._entered(each.run, each.ending)
         each.is_recorded = True
@@ -200,6 +240,19 @@ class Outbox:
         self.lost_steps += each.lost_steps
         if each.run:
             watch.on_cancel.pop(each.run.id, None)
+
+
+def _as_subflow(each: CaseRun, run: FlowRun, parent: UUID) -> Any:
+    own = {"state", "state_type", "state_name"}
+    states = filter(None, [each.running, each.ending])
+    subflow = {
+        "run": run.model_dump(exclude_unset=True, exclude=own),
+        "parent": parent,
+        "states": [state.model_dump(include={"id", "type", "name", "message", "timestamp"}) for state in states],
+    }
+    if each.report:
+        subflow["report"] = each.artifact(run.id).model_dump() | {"id": each.id_of("report")}
+    return to_jsonable_python(subflow)
 
 
 async def _counting_refusals(concerned: list[CaseRun], call: Awaitable[None]) -> None:

@@ -75,13 +75,14 @@ class Subflows:
         self._log_gaps()
 
     async def _begin(self, case: CaseRef) -> CaseRun:
-        run, waiting = CaseRun(case), self._outbox.waiting
         if self._room <= 0:
             self._left_out += 1
-            return run
+            return CaseRun(case)
         self._room -= 1
+        waiting = self._outbox.waiting
         while len(waiting) >= BACKLOG and self._watch and not self._watch.down.is_set():
             await asyncio.sleep(SECONDS / 10)
+        run = CaseRun(case)
         if len(waiting) < BACKLOG + 2 * self._player.gate.concurrency:
             waiting[run], self._open[case.id] = None, run
         else:

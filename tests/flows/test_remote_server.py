@@ -1,6 +1,8 @@
 """Prefect's own server, with a password, under a name that does not count as loopback."""
 
 import json
+import re
+import shutil
 from contextlib import suppress
 
 import httpx
@@ -11,6 +13,7 @@ from walking import make_walk
 from switch_tasks import Run
 
 PASSWORD = "admin:sesame"
+HEARTBEAT = "prefect.flow-run.heartbeat"
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +53,48 @@ def test_it_is_told_no_text_unless_asked(tmp_path, jev, remote, name, flags):
     (subflow,) = remote.named(name)
     assert any(f"{name} question" in line for line in remote.logs(subflow["id"])) == bool(flags)
     assert (f"{name} words".encode() in everything_in(remote.home)) == bool(flags)
+
+
+def test_our_servers_record_cases_as_prefects_own_routes_do(tmp_path, jev, remote, prefect):
+    cases = make_walk(tmp_path / "cases" / "alike-done").parent
+    make_walk(cases / "alike-failed", raises_at=1)
+
+    def shown(server):
+        shutil.rmtree(tmp_path / "alike", ignore_errors=True)
+        call(walk_command(cases, tmp_path / "alike", "--publish-evidence"), jev.environment | server.env, status=1)
+        runs = sorted(server.below(server.named("alike")[0]["id"]), key=lambda run: run["name"])
+        return [without_ids_and_times(record_of(server, run)) for run in runs]
+
+    ours = shown(prefect)
+    assert [[state["name"] for state in case["states"]] for case in ours] == [
+        ["Running", "Completed"],
+        ["Running", "Failed"],
+    ]
+    assert ours == shown(remote)
+
+
+def record_of(server, run):
+    def events():
+        about = {"any_resource": {"id": [f"prefect.flow-run.{run['id']}"]}, "order": "ASC"}
+        kinds = {"event": {"prefix": ["prefect.flow-run.", "prefect.artifact"], "exclude_name": [HEARTBEAT]}}
+        found = server.post("/events/filter", filter=about | kinds)["events"]
+        return len(found) == 3 and {event["event"]: event for event in found}
+
+    task = server.api.get(f"/task_runs/{run['parent_task_run_id']}").json()
+    return {
+        "run": run,
+        "task": task | {"labels": None},  # Prefect's route copies the batch's own signs of life.
+        "states": server.api.get("/flow_run_states/", params={"flow_run_id": run["id"]}).json(),
+        "artifacts": server.artifacts(run["id"]),
+        "latest": server.api.get(f"/artifacts/case-{run['name']}/latest").json(),
+        "events": until(events),
+    }
+
+
+def without_ids_and_times(record):
+    text = re.sub(r'[0-9a-f-]{32,36}|run-[0-9a-f]{8}|\d{4}-\d\d-\d\dT[^"]*', "*", json.dumps(record))
+    text = re.sub(r'"(\w+_run_time|\w+_delta|transition_id|deferred)": [^,}]*', r'"\1": "*"', text)
+    return json.loads(text)
 
 
 def test_a_refusal_that_echoes_a_document_reaches_the_run_folder_but_not_the_server(tmp_path, remote):
