@@ -1,15 +1,20 @@
 """Our own cost for datasets of short answers with ten criteria, against a model that answers at once."""
 
 import json
-import os
 import sys
 
 from .instant import INSTANT
-from .measuring import fresh
+from .measuring import fresh, timed
 
 PARTS = ["date", "size", "price", "colour", "weight", "buyer", "seller", "state", "tax", "route"]
 RUBRIC = [f"Mentions the {part} of the order" for part in PARTS]
 ANSWER = "Order {} left our store on Monday. It weighs two kilos, and should reach you by Thursday. " * 3
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print([used.ru_utime + used.ru_stime, used.ru_maxrss])
+"""
 
 
 def dataset(count):
@@ -19,15 +24,18 @@ def dataset(count):
     )
 
 
+def in_words(seconds, kilobytes):
+    return f"{seconds:.1f} s, {kilobytes / 1024:.0f} MB"
+
+
+def cost_of(*words):
+    """A program's CPU seconds and peak memory. A small process starts it, as a child's peak begins at its parent's."""
+    seconds, kilobytes = json.loads(timed([sys.executable, "-c", MEASURE, *words]).output)
+    return in_words(seconds, kilobytes)
+
+
 def command(*arguments):
-    """Its CPU seconds and its peak memory in MB."""
-    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-    pid = os.posix_spawn(
-        sys.executable, [sys.executable, "-m", "switch_flows", *arguments], os.environ, file_actions=quiet
-    )
-    _, status, usage = os.wait4(pid, 0)
-    assert status == 0, arguments
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+    return cost_of(sys.executable, "-m", "switch_flows", *arguments)
 
 
 def rows(sizes=(10_000, 100_000)):

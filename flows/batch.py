@@ -11,7 +11,6 @@ from prefect.runtime import deployment, flow_run
 from prefect.states import Completed, Failed
 
 from switch_tasks import Batch, Run
-from switch_tasks.analysis.reporting import report
 from switch_tasks.analysis.summaries import totals_text
 from switch_tasks.runs.folder import Totals
 from switch_tasks.toolkit.numbers import counted
@@ -112,7 +111,7 @@ async def _orchestrate(job: Job) -> State[Any]:
             if job.subflows:
                 await job.subflows.record(watch, playing)
             await playing
-            found = await asyncio.to_thread(report, batch.run, batch.domain, [case.id for case in batch.cases])
+            found = await asyncio.to_thread(batch.report)
             await watch.until_down(asyncio.gather(progress, publish_results(batch, found)))
         finally:
             progress.cancel()

@@ -8,7 +8,7 @@ import click
 
 from switch_tasks import Batch, Domain, Result
 from switch_tasks.analysis import report_sections
-from switch_tasks.analysis.reporting import Report, report
+from switch_tasks.analysis.reporting import Report
 from switch_tasks.analysis.sections import print_sections
 from switch_tasks.analysis.stability import stability
 from switch_tasks.engine.reports import case_rows, headline
@@ -26,7 +26,7 @@ def program_name() -> str:
 
 def print_ending(batch: Batch, out: str, prefect_ui: str | None) -> int:
     """Returns the exit status."""
-    made = report(batch.run, batch.domain, [case.id for case in batch.cases])
+    made = batch.report()
     totals, lines = made.totals, dict(made.summary)
     if len(batch.cases) <= IN_DETAIL:
         for result in _reviewed(batch):
@@ -78,7 +78,7 @@ def _print_figures(made: Report) -> None:
 
 
 def _reviewed(batch: Batch) -> Iterator[Result]:
-    return filter(None, (batch.domain.reviewed(batch.run.case(case.id)) for case in batch.cases))
+    return filter(None, (batch.domain.reviewed(batch.run.case(id)) for id in batch.cases.ids))
 
 
 def _print_stability(batch: Batch) -> dict[str, str]:

@@ -55,12 +55,12 @@ async def play_on_workers(batch: Batch, watch: Watch, model: str, settings: Sett
     waiting, fruitless, usage = batch.pending, 0, await folder.call(batch.run.usage)
     while waiting and not gate.stop_reason:
         count = min(settings.workers, settings.concurrency, len(waiting))
-        now, later = waiting[: count * LARGEST], waiting[count * LARGEST :]
+        now, later = waiting[: count * LARGEST], waiting.ids[count * LARGEST :]
         share = _share(settings, count, usage.cost or 0, batch.player.max_steps, len(batch.pending) - len(waiting))
         parameters = {"out": batch.run.location, "model": model, "settings": share}
         shards = [await _submit(deployment, watch, now[n::count], parameters, n + 1) for n in range(count)]
         endings = await asyncio.gather(*(_follow(shard, batch, watch, own_place) for shard in shards))
-        left = [case for shard in shards for case in shard.waiting] + later
+        left = batch.cases.only([case.id for shard in shards for case in shard.waiting] + later)
         before, usage = usage, await folder.call(batch.run.usage)
         fruitless = fruitless + 1 if (len(left), usage) == (len(waiting), before) else 0
         waiting = left

@@ -1,8 +1,11 @@
 """Runs side by side on their common tasks: how far they differ, what changed, and why it may have."""
 
+import math
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import product
+from functools import cached_property
+from itertools import islice, product
 from typing import Any
 
 from ..authoring.registry import domain_of
@@ -14,7 +17,7 @@ from ..toolkit.markdown import escape_markdown
 from ..toolkit.numbers import counted, dollars, percent, points
 from .changes import CaseChange, Changes, Played, changes_section
 from .digests import ALL
-from .pairing import cases_by_candidate, match_candidates, match_ids
+from .pairing import cases_by_candidate, match_candidates, moved_ids
 from .regressions import Check, CoverageCheck, Paired, ScoreCheck, TaskScore, shifts_section, task_score
 from .sections import Section, sections_markdown
 
@@ -28,7 +31,7 @@ class ComparedRun:
     run: Run
     name: str
     candidate: str
-    cases: dict[str, list[str]]
+    cases: dict[str, tuple[str, ...]]
     """By task, as the first run names it."""
     paired: Paired | None = None
     """With the first run; None for that run itself."""
@@ -67,8 +70,11 @@ class Comparison:
         self.names = [run.name if sum(other.name == run.name for other in runs) == 1 else run.location for run in runs]
         self.runs: list[ComparedRun] = []
         """For each candidate of the first run: itself, then its counterpart in each later run."""
-        self.values: dict[str, list[float | None]] = {}
-        """For each common case, by its id in the last run, its value in each run."""
+        self.common: list[str] = []
+        """The cases that every run has, by their ids in the last."""
+        self.paired = 0
+        """Those that have a value in every run. A failure is not a zero, so it enters no mean."""
+        self._values = array("d")
         self.notes: list[str] = []
         for group in self._groups(runs):
             self.runs += group
@@ -76,10 +82,11 @@ class Comparison:
                 self._add(task, group)
         self.changes: list[CaseChange] = self._changes.largest()
 
-    @property
-    def paired(self) -> int:
-        """The cases that have a value in every run. A failure is not a zero, so it enters no mean."""
-        return sum(None not in values for values in self.values.values())
+    @cached_property
+    def values(self) -> dict[str, list[float | None]]:
+        """For each common case, its value in each run."""
+        values = (None if math.isnan(value) else value for value in self._values)
+        return {case: list(islice(values, len(self.names))) for case in self.common}
 
     @property
     def difference(self) -> Interval | None:
@@ -93,7 +100,7 @@ class Comparison:
         return [check for each in pairs for check in (ScoreCheck(each, threshold), CoverageCheck(each, max_lost))]
 
     def headline(self) -> str:
-        common = f"{counted(len(self.values), 'case')} in common, {self.paired:,} with a score in every run"
+        common = f"{counted(len(self.common), 'case')} in common, {self.paired:,} with a score in every run"
         return " ".join([f"{common}; {counted(self._changes.count, 'change')} from {self.names[0]}.", *self.notes])
 
     def sections(self, most_changes: int = LISTED_CHANGES) -> list[Section]:
@@ -129,8 +136,8 @@ class Comparison:
                 group = [ComparedRun(runs[0], self.names[0], candidate, tasks)]
                 for run, name, cases, other in zip(runs[1:], self.names[1:], later, chosen, strict=True):
                     own = cases.get(other, {})
-                    earlier = match_ids(tasks, own)
-                    renamed = {earlier.get(task, task): ids for task, ids in own.items()}
+                    earlier = moved_ids(tasks.keys(), own.keys())
+                    renamed = {earlier.get(task, task): ids for task, ids in own.items()} if earlier else own
                     group.append(ComparedRun(run, name, other, renamed, self._paired(group[0], name, other)))
                 yield group
 
@@ -163,7 +170,10 @@ class Comparison:
                 for first, later in zip(played[0], cases[: len(common)], strict=False):
                     self._changes.add(side.name, first, later, side.paired.shifts, 1 / len(common))
         for repeat in common:
-            self.values[repeat[-1].case] = [task_score(self._domain, [case.result]).value for case in repeat]
+            values = [task_score(self._domain, [case.result]).value for case in repeat]
+            self.common.append(repeat[-1].case)
+            self.paired += None not in values
+            self._values.extend(math.nan if value is None else value for value in values)
 
 
 def compare(runs: Sequence[Run], *, most_changes: int | None = None) -> Comparison:
@@ -173,7 +183,7 @@ def compare(runs: Sequence[Run], *, most_changes: int | None = None) -> Comparis
     if len(domains := {run.info.domain.name for run in runs}) > 1:
         raise InputError(f"Runs of different domains ({', '.join(sorted(domains))}) cannot be compared.")
     comparison = Comparison(runs, most_changes)
-    if not comparison.values:
+    if not comparison.common:
         rule = "Cases are paired by their candidate's name and by their row's id or their folder's name."
         raise InputError(" ".join(["These runs have no case in common.", rule, *comparison.notes]))
     return comparison

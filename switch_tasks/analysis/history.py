@@ -1,16 +1,18 @@
 """What earlier nights showed of each task: its last result, its baseline, and how far chance moves it."""
 
+import json
 import math
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from statistics import NormalDist, fmean, median
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from ..toolkit.intervals import Mean
-from .pairing import match_candidates, match_ids
+from .pairing import match_candidates, moved_ids
 from .regressions import Check, CoverageCheck, Paired, ScoreCheck, TaskScore
 
 BASELINE_NIGHTS = 21
@@ -72,6 +74,20 @@ class History(BaseModel):
     moves: dict[str, list[Move]] = {}
     """By candidate, one for each of the latest nights."""
 
+    @classmethod
+    def read(cls, stored: bytes) -> "History":
+        """Task by task: parsing it whole would take several times its size. Raises ValueError if it is damaged."""
+        validated = TypeAdapter(Past).validate_python
+
+        def built(fields: dict[str, Any]) -> object:
+            if not isinstance(fields.get("missed"), int):
+                return fields
+            past = validated(fields)
+            past.last, past.first = (seen._replace(night=sys.intern(seen.night)) for seen in (past.last, past.first))
+            return past
+
+        return cls.model_validate(json.loads(stored, object_hook=built))
+
     def follow(self, scores: Scores) -> None:
         """Take on a night's names for the candidates that were renamed and the tasks that moved."""
         known = [name for name, tasks in self.tasks.items() if name in scores or _expected(tasks)]
@@ -79,9 +95,8 @@ class History(BaseModel):
             if new not in self.tasks and old in self.tasks:
                 self.tasks[new], self.moves[new] = self.tasks.pop(old), self.moves.pop(old, [])
         for name in self.tasks.keys() & scores.keys():
-            for new, old in match_ids(self.tasks[name], scores[name]).items():
-                if new != old:
-                    self.tasks[name][new] = self.tasks[name].pop(old)
+            for new, old in moved_ids(self.tasks[name].keys(), scores[name].keys()).items():
+                self.tasks[name][new] = self.tasks[name].pop(old)
 
     def check(self, scores: Scores, threshold: float, max_lost: float) -> Iterator[Checks]:
         """For each candidate that the night has, or should have."""

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -18,7 +19,7 @@ from ..toolkit.numbers import percent, points
 from .digests import ALL
 from .history import History, Scores
 from .pairing import cases_by_candidate
-from .regressions import task_score
+from .regressions import TaskScore, task_score
 from .sections import Section
 
 NIGHT, HISTORY, PRUNED = "night.json", "history.json", "pruned.jsonl"
@@ -69,34 +70,40 @@ def stored_night(run: Run) -> Night | None:
 
 def stored_history(run: Run) -> History | None:
     """As it stood after this night."""
-    with suppress(ValidationError):
-        return History.model_validate_json(run.folder.read(HISTORY) or b"")
+    with suppress(ValueError):
+        return History.read(run.folder.read(HISTORY) or b"")
     return None
 
 
 def measure_night(run: Run) -> Night:
+    means = defaultdict[str, Mean](Mean)
     try:
-        scores, night = scores_of(run, corrected=True), Night(name=run.name, stopped=run.info.stopped)
-    except InputError:
-        return Night(name=run.name, stopped="Its run folder cannot be read.")
-    for candidate, tasks in scores.items():
-        mean = Mean()
-        for score in tasks.values():
+        night = Night(name=run.name, stopped=run.info.stopped)
+        for candidate, _, score in _task_scores(run, corrected=True):
+            mean = means[candidate]
             night.cases += 1
             night.finished += score.finished
             if score.value is not None:
                 mean.add(score.value)
-        night.scores[candidate] = mean.as_score()
+    except InputError:
+        return Night(name=run.name, stopped="Its run folder cannot be read.")
+    night.scores = {candidate: mean.as_score() for candidate, mean in means.items()}
     return night
 
 
 def scores_of(run: Run, *, corrected: bool) -> Scores:
+    scores: dict[str, dict[str, TaskScore]] = {}
+    for candidate, task, score in _task_scores(run, corrected=corrected):
+        scores.setdefault(candidate, {})[task] = score
+    return scores
+
+
+def _task_scores(run: Run, *, corrected: bool) -> Iterator[tuple[str, str, TaskScore]]:
     domain = domain_of(run)
     read = domain.reviewed if corrected else CaseRecord.result
-    return {
-        candidate: {task: task_score(domain, [read(run.case(id)) for id in ids]) for task, ids in tasks.items()}
-        for candidate, tasks in cases_by_candidate(run).items()
-    }
+    for candidate, tasks in cases_by_candidate(run).items():
+        for task, ids in tasks.items():
+            yield candidate, task, task_score(domain, [read(run.case(id)) for id in ids])
 
 
 def remove_night(location: str, run: Run) -> None:

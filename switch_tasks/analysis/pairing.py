@@ -1,7 +1,7 @@
 """Which candidates and tasks of two runs belong together."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 
 from ..runs.folder import Run
 from .digests import candidate_of
@@ -9,10 +9,10 @@ from .digests import candidate_of
 BETWEEN_FOLDERS = "__"
 
 
-def match_ids(before: Collection[str], after: Collection[str]) -> dict[str, str]:
-    """Each later id's earlier one: the same id, or else the only one that ends in the same folders."""
-    matches = {id: id for id in set(before).intersection(after)}
-    gone, new = {id for id in before if id not in matches}, {id for id in after if id not in matches}
+def moved_ids(before: Set[str], after: Set[str]) -> dict[str, str]:
+    """The earlier id of each that is new: the only one that is gone and ends in the same folders."""
+    matches: dict[str, str] = {}
+    gone, new = {id for id in before if id not in after}, {id for id in after if id not in before}
     for depth in range(max((id.count(BETWEEN_FOLDERS) + 1 for id in new), default=0), 0, -1):
         earlier = _by_ending(gone, depth)
         for ending, id in _by_ending(new, depth).items():
@@ -30,11 +30,12 @@ def match_candidates(before: Collection[str], after: Collection[str]) -> dict[st
     return dict.fromkeys(after, gone[0]) | matches if len(gone) == 1 else matches
 
 
-def cases_by_candidate(run: Run) -> dict[str, dict[str, list[str]]]:
+def cases_by_candidate(run: Run) -> dict[str, dict[str, tuple[str, ...]]]:
     """The ids of a run's cases, by candidate and task. A task has several if it was repeated."""
-    cases: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    cases: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
     for id in run.info.cases:
-        cases[candidate_of(run, id)].setdefault(run.entry(id).task, []).append(id)
+        tasks, task = cases[candidate_of(run, id)], run.entry(id).task
+        tasks[task] = (*tasks.get(task, ()), id)
     return dict(cases)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..authoring.domain import Domain
 from ..authoring.registry import domain_of
+from ..deciders.base import Usage
 from ..runs.folder import Run, Totals
 from ..runs.record import Result
 from ..toolkit.intervals import Interval, Mean
@@ -40,6 +41,8 @@ class Report:
         self.run, self.model_versions = run, set[str]()
         names = list(dict.fromkeys(candidate_of(run, id) for id in ids))
         self.candidates = {name: Candidate() for name in names}
+        self.usage = Usage()
+        """Of these cases, as far as they were read from their records."""
         self.summary: dict[str, str] = {}
         """By label, in the domain's words and ours."""
         self.criteria: list[Criterion] = []
@@ -143,6 +146,7 @@ def report(run: Run, domain: Domain[Any, Any] | None = None, cases: Sequence[str
         for task in by_task(run, ids):
             read = [(record, domain.reviewed(record)) for record in map(run.case, task)]
             made.add_task(digest(domain, record, result) for record, result in read)
+            made.usage = sum((result.usage if result else record.usage() for record, result in read), made.usage)
             for result in (result for _, result in read if result):
                 made.model_versions.update(result.model_versions)
                 if result.outcome is not None:
@@ -171,7 +175,8 @@ def _summary(made: Report, own: dict[str, str]) -> dict[str, str]:
     if len(made.candidates) > 1:
         lines.pop("Mean score", None)  # It would blend the candidates.
     lines["Model"] = made.model + " (the version changed during the run)" * (len(made.model_versions) > 1)
-    usage = made.run.usage()
+    is_whole = made.totals.cases == len(made.run.info.cases)
+    usage = made.run.usage(of_cases=made.usage if is_whole else None)
     lines["Usage"] = usage_text(usage)
     if usage.reused_questions:
         lines["Reused"] = reuse_text(usage)

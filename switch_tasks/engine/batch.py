@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from ..analysis.report_sections import report_markdown
+from ..analysis.reporting import Report, report
 from ..authoring.domain import Domain
 from ..authoring.registry import DomainType, find_domain, installed_domains
 from ..deciders.base import Decider
@@ -18,7 +20,7 @@ from .cases import CaseRef
 from .finding import Found
 from .gate import GRACE, Gate, Pace
 from .player import Player
-from .reports import batch_report
+from .reports import CaseTable
 from .resuming import Resumption
 
 CONCURRENCY = 16
@@ -61,9 +63,10 @@ class Batch:
         self.run = Run(out)
         steps = self.domain.max_steps if max_steps is None else max_steps
         self.player = Player(self.domain, self.run, self.gate, steps, rows=found.rows)
-        self.pending: list[CaseRef] = []
+        self.pending = self.cases.only([])
         self.problems: dict[str, str] = {}
         """Why a pending case cannot run, by id."""
+        self._saved: Report | None = None
         self.on_result: Callable[[Result], None] = lambda result: None
         self.info()
 
@@ -92,7 +95,8 @@ class Batch:
             finally:
                 await self.player.close()
                 with suppress(Stopped):  # A full disk has been reported already.
-                    await self.run.folder.call(save_totals, self.run, self.domain, self.gate.stop_reason or left)
+                    stopped = self.gate.stop_reason or left
+                    self._saved = await self.run.folder.call(save_totals, self.run, self.domain, stopped)
 
     async def publish(self) -> None:
         """Put the pending rows of datasets into the run folder, where other processes find them."""
@@ -125,7 +129,13 @@ class Batch:
 
     def results(self) -> Iterable[Result | None]:
         """One for each of this batch's cases, read from the run folder; None where there is none."""
-        return (self.run.case(case.id).result() for case in self.cases)
+        return (self.run.case(id).result() for id in self.cases.ids)
+
+    def report(self) -> Report:
+        """On this batch's cases."""
+        if self._saved and self.cases.ids == self.run.info.cases:
+            return self._saved
+        return report(self.run, self.domain, self.cases.ids)
 
     def info(self) -> RunInfo:
         """What run.json should say, if the folder may be used at all."""
@@ -135,7 +145,7 @@ class Batch:
         return Resumption(self.player, self._found, self.cases, self.reuse)
 
     def _prepare(self) -> None:
-        self.pending = self._resumption().claim()
+        self.pending, self._saved = self._resumption().claim(), None
         for case in self.pending:
             if problem := case.problem or self._problem(case):
                 self.problems[case.id] = problem
@@ -164,11 +174,15 @@ def cases_at_once(gate: Gate) -> int:
     return gate.decider.cases_at_once or 2 * gate.concurrency
 
 
-def save_totals(run: Run, domain: Domain[Any, Any], stopped: str | None = None) -> None:
+def save_totals(run: Run, domain: Domain[Any, Any], stopped: str | None = None) -> Report:
     """Bring run.json and report.md up to date with the cases' records."""
-    totals = Totals.of(case.result() for case in run.cases())
-    run.save(run.info.model_copy(update={"totals": totals, "cost": run.usage().cost, "stopped": stopped}))
-    run.folder.write(REPORT, batch_report(run, domain).encode(errors="replace"))
+    table = CaseTable(domain)
+    totals = Totals.of(table.add(domain.reviewed(run.case(id))) for id in run.info.cases)
+    usage = run.usage(of_cases=None if totals.unfinished else totals.usage)
+    run.save(run.info.model_copy(update={"totals": totals, "cost": usage.cost, "stopped": stopped}))
+    made = report(run, domain)
+    run.folder.write(REPORT, f"{report_markdown(made)}\n## Cases\n\n".encode(errors="replace") + table.markdown)
+    return made
 
 
 async def play_all(cases: Iterable[CaseRef], play_one: Callable[[CaseRef], Awaitable[object]], gate: Gate) -> None:

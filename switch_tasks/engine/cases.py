@@ -1,8 +1,10 @@
 """A case that is waiting to be played, and what it is read from."""
 
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from ..authoring.domain import Domain
 from ..runs.locations import local_copy
@@ -10,6 +12,7 @@ from ..runs.record import Result
 from ..runs.rows import CaseRow
 from ..runs.trace import Header
 from ..toolkit.files import file_hash, fingerprints, is_leftover
+from ..toolkit.scratch import ScratchTable
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,47 @@ class CaseRef:
 
     def repeated(self, repeat: int) -> "CaseRef":
         return self if repeat == 1 else replace(self, id=f"{self.id}~{repeat}", repeat=repeat)
+
+
+class Cases(Sequence[CaseRef]):
+    """A list of cases, of which only the ids are in memory."""
+
+    def __init__(self, ids: list[str] | None = None, table: ScratchTable | None = None) -> None:
+        self.ids, self._table = ids or [], table or ScratchTable()
+
+    def add(self, case: CaseRef) -> None:
+        self.ids.append(case.id)
+        self._table[_key(case.id)] = json.dumps([getattr(case, name) for name in case.__slots__]).encode()
+
+    def like(self, id: str) -> CaseRef | None:
+        """The case that would have the same folder."""
+        stored = self._table.get(_key(id))
+        return CaseRef(*json.loads(stored)) if stored else None
+
+    def only(self, ids: list[str]) -> "Cases":
+        return Cases(ids, self._table)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[CaseRef]:
+        return filter(None, map(self.like, self.ids))
+
+    @overload
+    def __getitem__(self, place: int) -> CaseRef: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> list[CaseRef]: ...
+
+    def __getitem__(self, place: int | slice) -> CaseRef | list[CaseRef]:
+        return (
+            list(self.only(self.ids[place])) if isinstance(place, slice) else next(iter(self.only([self.ids[place]])))
+        )
+
+
+def _key(id: str) -> str:
+    """Ids name folders, and some file systems ignore letter case."""
+    return id.casefold()
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ..runs.locations import absolute_location, is_remote, local_copy, refresh
 from ..runs.rows import CaseRow
 from ..toolkit.files import is_leftover, printable
 from ..toolkit.scratch import ScratchTable
-from .cases import CaseRef
+from .cases import CaseRef, Cases
 
 DEEPEST = 32
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|~]|^[. ]|[. ]$')
@@ -33,7 +33,7 @@ class Found:
         self.candidates: dict[str, str] = {}
         self.datasets: dict[str, list[str]] = defaultdict(list)
         self._domains = domains
-        self._cases: dict[str, CaseRef] = {}
+        self._cases = Cases()
         self._first_of: dict[DomainType, str] = {}
         self._unread: list[str] = []
         refresh(paths)
@@ -53,12 +53,14 @@ class Found:
             for row in domain.read_dataset(location):
                 self._add_row(row)
 
-    def cases(self, repeats: int) -> list[CaseRef]:
-        cases: dict[str, CaseRef] = {}
-        for case in self._cases.values():
+    def cases(self, repeats: int) -> Cases:
+        if repeats == 1:
+            return self._cases
+        cases = Cases()
+        for case in self._cases:
             for repeat in range(1, repeats + 1):
                 _add_once(cases, case.repeated(repeat))
-        return list(cases.values())
+        return cases
 
     def _add_row(self, row: CaseRow) -> None:
         prefix = ""
@@ -66,11 +68,11 @@ class Found:
             name = _safe(row.candidate, 60, re.sub(r"__+|_$", "-", row.candidate))
             prefix, self.candidates[name] = f"{name}__", row.candidate
         id = prefix + _safe(row.task, 140)
-        if twin := self._cases.get(id.casefold()):
+        if twin := self._cases.like(id):
             # A fault of this row alone. Its id must stay the same from one run to the next.
             error = f"{row.source}: the id {row.task!r} is taken by {twin.source}. Give each row its own."
             row, id = row.model_copy(update={"error": error}), f"{id}-{_short_hash(row.source)}"
-        self._cases[id.casefold()] = CaseRef(id, row.source, is_row=True, problem=row.error)
+        _add_once(self._cases, CaseRef(id, row.source, is_row=True, problem=row.error))
         self.rows[id] = row.model_dump_json().encode()
         self.datasets[row.file].append(id)
 
@@ -126,9 +128,10 @@ class Found:
         return max(matching, key=lambda domain: sum(domain.recognises([name]) for name in names), default=None)
 
 
-def _add_once(cases: dict[str, CaseRef], case: CaseRef) -> None:
-    # Ids name folders, and some file systems ignore letter case.
-    if (other := cases.setdefault(case.id.casefold(), case)).source != case.source:
+def _add_once(cases: Cases, case: CaseRef) -> None:
+    if (other := cases.like(case.id)) is None:
+        cases.add(case)
+    elif other.source != case.source:
         raise InputError(
             f"{other.source} and {case.source} would both be the case {case.id!r}. "
             "Rename one, or name a folder above both."

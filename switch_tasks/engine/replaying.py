@@ -73,7 +73,7 @@ def forked_batch(
     origin = recorded.header.domain
     batch = Batch([case], out, decider, domain or origin.reference, options=origin.options)
     if record.case_row():
-        batch.cases = [each for each in batch.cases if each.id == recorded.header.case.partition("~")[0]]
+        batch.cases = batch.cases.only([id for id in batch.cases.ids if id == recorded.header.case.partition("~")[0]])
         if not batch.cases:
             raise InputError(f"{case} no longer holds the row {recorded.header.case}. Name the dataset that was run.")
         if Fingerprint.of(batch.player.input_of(batch.cases[0]), batch.domain).changed_since(recorded.header):

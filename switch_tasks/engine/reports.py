@@ -3,13 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..analysis.report_sections import report_markdown
-from ..analysis.reporting import report
 from ..analysis.summaries import usage_text
 from ..authoring.domain import Domain
-from ..runs.folder import Run
 from ..runs.record import Result
-from ..toolkit.markdown import escape_markdown, markdown_table
+from ..toolkit.markdown import escape_markdown
 from ..toolkit.numbers import counted, dollars
 
 WITHHELD = "The error is in the case's result.json."
@@ -48,6 +45,16 @@ def case_rows(
         }
 
 
-def batch_report(run: Run, domain: Domain[Any, Any]) -> str:
-    rows = case_rows((domain.reviewed(run.case(id)) for id in run.info.cases), domain)
-    return f"{report_markdown(report(run, domain))}\n## Cases\n\n{markdown_table(list(rows))}"
+class CaseTable:
+    """A run's cases in Markdown, made line by line."""
+
+    def __init__(self, domain: Domain[Any, Any]) -> None:
+        self._domain, self.markdown = domain, bytearray()
+
+    def add(self, result: Result | None) -> Result | None:
+        """Hands the result on, so that one reading serves another purpose too."""
+        for row in case_rows([result], self._domain):
+            lines = [row.values()] if self.markdown else [row.keys(), ["---"] * len(row), row.values()]
+            for cells in lines:
+                self.markdown += f"| {' | '.join(map(escape_markdown, cells))} |\n".encode(errors="replace")
+        return result

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 
 from ..authoring.registry import run_info
 from ..errors import InputError
 from ..runs.folder import DamagedRunError, Run, RunInfo
 from ..runs.record import RESULT
 from ..runs.rows import ROW, CaseRow
-from .cases import CaseRef, Fingerprint
+from .cases import CaseRef, Cases, Fingerprint
 from .finding import Found
 from .player import Player
 from .reviews import Reviews
@@ -18,7 +19,7 @@ UNFINISHED = "The batch is still running, or it was killed."
 
 
 class Resumption:
-    def __init__(self, player: Player, found: Found, cases: Sequence[CaseRef], reuse: Sequence[Run]) -> None:
+    def __init__(self, player: Player, found: Found, cases: Cases, reuse: Sequence[Run]) -> None:
         self.player, self.domain, self.run = player, player.domain, player.run
         self.found, self.cases, self.reuse = found, cases, reuse
 
@@ -43,12 +44,16 @@ class Resumption:
             raise InputError(f"{run.location} holds a run with {difference}. Use another --out.")
         return stored.model_copy(update={"domain": info.domain, "definition": info.definition, "model": info.model})
 
-    def claim(self) -> list[CaseRef]:
+    def claim(self) -> Cases:
         """Bring the folder up to date with the batch. Returns the cases that are left to play."""
         info = self._with_cases(self.info())
+        if "cases" not in self.run.folder.names() and not self.run.exists():
+            self.run.begin()
         self.run.save(info)
         reviews = self.player.reviews()  # Gathered before any result is cleared.
-        pending = [case for case in self.cases if not self._is_finished(case, reviews)]
+        pending = [
+            id for id, case in zip(self.cases.ids, self.cases, strict=True) if not self._is_finished(case, reviews)
+        ]
         if pending and _is_outdated(info, current := run_info(self.domain)):
             self.found.notices.append(
                 f"Another version of {info.domain.name} made this run, so all its cases run again."
@@ -57,22 +62,23 @@ class Resumption:
                 self.run.supersede(id)
             renewed = current.model_dump(include={"definition", "definition_hash"})
             self.run.save(info.model_copy(update=renewed | {"domain": current.domain, "model": current.model}))
-            pending = list(self.cases)
-        return pending
+            return self.cases
+        return self.cases.only(pending)
 
     def _with_cases(self, info: RunInfo) -> RunInfo:
         """A run keeps the cases of earlier batches, but for rows that have left their dataset."""
         found = self.found
         gone = {id for dataset in found.datasets for id in info.datasets.get(dataset, ())}
-        gone -= {case.id for case in self.cases}
-        ids = dict.fromkeys([*info.cases, *(case.id for case in self.cases)])
+        gone = gone.difference(self.cases.ids)
+        ids = dict.fromkeys(chain(info.cases, self.cases.ids))
         for id in [id for id in ids if id in gone or id.rpartition("~")[0] in gone]:
             self.run.supersede(id)
             del ids[id]
-        prefixes = {id.partition("__")[0] for id in ids}
+        candidates = info.candidates | found.candidates
+        prefixes = {prefix for id in ids if (prefix := id.partition("__")[0]) in candidates}
         update = {
             "cases": list(ids),
-            "candidates": {key: name for key, name in (info.candidates | found.candidates).items() if key in prefixes},
+            "candidates": {key: name for key, name in candidates.items() if key in prefixes},
             "datasets": info.datasets | found.datasets,
             "reuse": [run.location for run in self.reuse],
             "stopped": UNFINISHED,

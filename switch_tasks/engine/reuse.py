@@ -66,24 +66,29 @@ class AnswerCache:
         self._decider = decider
         self._recent: OrderedDict[str, Known] = OrderedDict()
         self._being_asked: dict[str, asyncio.Event] = {}
-        self._has_recorded = False
+        self._has_recorded = self._records_differ = False
+        self._learned: set[str] = set()
+        """The superseded records that `recall_run` took in."""
 
     def recall_run(self, run: Run) -> None:
         """Take in the answers of the runs that it reuses, and of its own cases."""
         for earlier in map(Run, run.info.reuse):
-            for record in earlier.cases():
+            for record in map(earlier.case, earlier.info.cases):
                 self._learn(record, earlier.entry(record.id).repeat)
         others = OTHERS_IN_A_STORE if run.folder.remote else OTHERS
-        superseded = (
+        superseded = [
             record for id in (run.folder / "superseded").names()[:others] for record in run.superseded(id)[-1:]
-        )
+        ]
+        self._learned = {record.folder.location for record in superseded}
         for record in [*superseded, *map(run.case, (run.folder / "cases").names()[:others])]:
             self._learn(record, run.entry(record.id).repeat)
 
     def recall_case(self, run: Run, id: str, repeat: int) -> Keys:
         """Take in a case's own earlier answers. Returns the keys for it to go on with."""
         for record in run.superseded(id)[-VERSIONS:]:
-            self._learn(record, repeat)
+            # Where two records differ on an answer, a case's own must be the last to be taken in.
+            if self._records_differ or record.folder.location not in self._learned:
+                self._learn(record, repeat)
         return self._learn(run.case(id), repeat)
 
     def known(self, keys: dict[str, str]) -> dict[str, Known]:
@@ -116,9 +121,13 @@ class AnswerCache:
             if (reply := exchange.reply) and self._decider.vouches_for(reply):
                 request = Request(exchange.state, exchange.questions)
                 for id, key in keys.of(exchange.step, request, exchange.bases).items():
-                    self._recorded[key] = to_json(Known(reply.answers[id], reply.model))
-                    self._has_recorded = True
+                    self._record(key, to_json(Known(reply.answers[id], reply.model)))
         return keys
+
+    def _record(self, key: str, known: bytes) -> None:
+        if (before := self._recorded.get(key)) != known:
+            self._recorded[key], self._has_recorded = known, True
+            self._records_differ |= before is not None
 
     def _find(self, key: str) -> Known | None:
         # A recorded answer goes first, so that a case keeps its own verdicts where a model's answers vary.

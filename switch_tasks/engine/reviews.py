@@ -1,12 +1,13 @@
 """A correction follows what it corrects: through edits of a case, and into later runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from ..authoring.domain import Domain
 from ..errors import InputError
-from ..runs.corrections import Correction, read_corrections, store_corrections
+from ..runs.corrections import Correction, read_corrections
 from ..runs.folder import Run
 from ..runs.record import CaseRecord, Result
 from ..toolkit.terminal import note
@@ -18,8 +19,8 @@ class Reviews:
     def __init__(self, domain: Domain[Any, Any], run: Run, reused: Iterable[Run]) -> None:
         self._domain, self._run = domain, run
         self._latest: dict[str, Correction] = {}
-        for each in [*_beside(run), *reused, run]:
-            for record in each.reviewed() if each.info.domain.name == domain.name else ():
+        for each, records in chain(_beside(run), ((each, each.reviewed()) for each in [*reused, run])):
+            for record in records if each.info.domain.name == domain.name else ():
                 try:
                     self._learn(record, each.entry(record.id).task)
                 except InputError as error:
@@ -35,7 +36,7 @@ class Reviews:
                 offered[item] = max(found, key=lambda correction: correction.made)
         if offered:
             with suppress(InputError):  # A damaged file has been named, and is left for its owner to repair.
-                store_corrections(record.folder, offered)
+                record.offer(offered)
 
     def _learn(self, record: CaseRecord, task: str) -> None:
         keys = self._keys(record.result(), task)
@@ -48,11 +49,10 @@ class Reviews:
         return self._domain.review_keys(result, task) if result and result.outcome is not None else {}
 
 
-def _beside(run: Run) -> list[Run]:
-    runs = []
+def _beside(run: Run) -> Iterator[tuple[Run, list[CaseRecord]]]:
+    """There may be a year of nights, so each is asked for its list, and none is kept."""
     with suppress(OSError):
         for folder in run.folder.siblings():
             with suppress(OSError, InputError):  # Most are no runs of ours.
-                if (other := Run(folder.location)).exists() and any(other.reviewed()) and other.info:
-                    runs.append(other)
-    return runs
+                if (records := (other := Run(folder.location)).listed_as_reviewed()) and other.info:
+                    yield other, records

@@ -23,6 +23,8 @@ from .locations import open_folder
 from .record import CaseRecord, Result
 
 RUN = "run.json"
+ALL_LISTED = "~all"
+"""In `reviewed/`, beside a file for each case that has corrections: the list has been kept since the run began."""
 
 
 class DamagedRunError(InputError):
@@ -104,6 +106,7 @@ class Run:
         self.folder = open_folder(location)
         self.location = self.folder.location
         self.name = self.location.rpartition("/")[2]
+        self._cases, self._reviewed = self.folder / "cases", self.folder / "reviewed"
 
     @cached_property
     def info(self) -> RunInfo:
@@ -117,7 +120,7 @@ class Run:
 
     def _rebuilt_info(self) -> RunInfo:
         """Each trace repeats what matters of run.json."""
-        records = [self.case(id) for id in (self.folder / "cases").names()]
+        records = [self.case(id) for id in self._cases.names()]
         if (header := next(filter(None, (record.header() for record in records)), None)) is None:
             raise DamagedRunError(f"{self.location}/{RUN} is damaged, and no case had begun. Run the cases again.")
         note(f"{self.location}/{RUN} is damaged, so it was rebuilt from the cases that had begun.")
@@ -136,13 +139,17 @@ class Run:
     def exists(self) -> bool:
         return self.folder.read(RUN) is not None
 
+    def begin(self) -> None:
+        """Call before the first `save` of a new folder."""
+        self._reviewed.write(ALL_LISTED, b"")
+
     def save(self, info: RunInfo) -> None:
         self.folder.write(RUN, info.model_dump_json(indent=2).encode(), sync=True)
         self.info = info
         vars(self).pop("_ids", None)
 
     def case(self, id: str) -> CaseRecord:
-        return CaseRecord(self.folder / "cases" / id, id)
+        return CaseRecord(self._cases / id, id, self._reviewed)
 
     def cases(self) -> list[CaseRecord]:
         """Every case of the run, started or not."""
@@ -163,11 +170,14 @@ class Run:
 
     def results(self) -> Iterator[Result]:
         """Those of the cases that have ended, failures included."""
-        return (result for case in self.cases() if (result := case.result()))
+        return (result for id in self.info.cases if (result := self.case(id).result()))
 
-    def usage(self) -> Usage:
-        """All that was spent here: on unfinished and superseded cases too, and by batches that were killed."""
-        usage = sum((case.usage() for case in self.cases()), Usage())
+    def usage(self, *, of_cases: Usage | None = None) -> Usage:
+        """All that was spent here: on unfinished and superseded cases too, and by batches that were killed.
+
+        `of_cases` is the sum over the present cases, from a caller that has read them.
+        """
+        usage = of_cases or sum((self.case(id).usage() for id in self.info.cases), Usage())
         for id in (self.folder / "superseded").names():
             for earlier in self.superseded(id):
                 usage += replace(earlier.usage(), questions=0, reused_questions=0, cached_requests=0)
@@ -179,10 +189,17 @@ class Run:
         return [CaseRecord(earlier / name, id) for name in sorted(filter(str.isdigit, earlier.names()), key=int)]
 
     def reviewed(self) -> Iterator[CaseRecord]:
-        """The records that hold corrections, superseded ones too."""
-        for parent in self.folder / "superseded", self.folder / "cases":
+        """The records that hold corrections, superseded ones too. It looks into every case."""
+        for parent in self.folder / "superseded", self._cases:
             for path in parent.holding(CORRECTIONS):
                 yield CaseRecord(parent / path, path.replace(os.sep, "/").partition("/")[0])
+
+    def listed_as_reviewed(self) -> list[CaseRecord]:
+        """The same from the run's own list, where it has one. That misses a file which was put there by hand."""
+        if ALL_LISTED not in (ids := self._reviewed.names()):
+            return list(self.reviewed()) if self.exists() else []
+        records = (record for id in ids for record in [*self.superseded(id), self.case(id)])
+        return [record for record in records if record.folder.read(CORRECTIONS) is not None]
 
     def has_corrections(self) -> bool:
         """Whether any may have been made here, rather than carried over from an earlier run."""

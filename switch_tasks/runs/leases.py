@@ -104,7 +104,7 @@ class Lease:
 
     def _claim(self) -> bytes:
         pid, expires = os.getpid(), time.time() + SECONDS
-        holder = Holder(token=self._token, host=_this_host(), pid=pid, started=_start_time(pid) or 0, expires=expires)
+        holder = Holder(token=self._token, host=_this_host(), pid=pid, started=_own_start_time(pid), expires=expires)
         return holder.model_dump_json().encode()
 
 
@@ -113,6 +113,12 @@ def _this_host() -> str:
     # Containers can share a host name while each numbers its own processes.
     namespace = Path("/proc/self/ns/pid")
     return f"{socket.gethostname()}/{namespace.stat().st_ino if namespace.exists() else 0}"
+
+
+@cache
+def _own_start_time(pid: int) -> float:
+    """By its number, which a fork changes."""
+    return _start_time(pid) or 0
 
 
 def _start_time(pid: int) -> float | None:

@@ -19,7 +19,7 @@ def open_folder(location: Location) -> Folder:
         from .objects import ObjectFolder
 
         return ObjectFolder(str(location))
-    return DiskFolder(_absolute(location))
+    return DiskFolder(str(_absolute(location)))
 
 
 def absolute_location(location: Location) -> str:

@@ -48,12 +48,15 @@ class Result(BaseModel):
 
 
 class CaseRecord:
-    def __init__(self, folder: Folder, id: str) -> None:
+    def __init__(self, folder: Folder, id: str, reviewed: Folder | None = None) -> None:
         self.folder, self.id = folder, id
+        self._reviewed = reviewed
+        """Where its run lists the cases that have corrections."""
 
     def result(self) -> Result | None:
-        with suppress(ValidationError):  # A resume makes a damaged one again from the trace.
-            return Result.model_validate_json(self.folder.read(RESULT) or b"")
+        if stored := self.folder.read(RESULT):
+            with suppress(ValidationError):  # A resume makes a damaged one again from the trace.
+                return Result.model_validate_json(stored)
         return None
 
     def trace(self) -> Trace | None:
@@ -61,8 +64,9 @@ class CaseRecord:
         return Trace.read(Log(self.folder, TRACE), f"{self.folder.location}/{TRACE}")
 
     def header(self) -> Header | None:
-        with suppress(ValidationError):
-            return Header.model_validate(next(Log(self.folder, TRACE).read(), None))
+        if first := next(Log(self.folder, TRACE).read(), None):
+            with suppress(ValidationError):
+                return Header.model_validate(first)
         return None
 
     def exchanges(self) -> Iterator[Exchange]:
@@ -111,4 +115,10 @@ class CaseRecord:
 
     def correct(self, item: str, label: Any) -> None:
         """Store a reviewer's label for an item, or withdraw it with None."""
-        store_corrections(self.folder, {item: Correction(label, datetime.now(UTC))})
+        self.offer({item: Correction(label, datetime.now(UTC))})
+
+    def offer(self, corrections: dict[str, Correction]) -> None:
+        """Store those that are later than the ones it has."""
+        if self._reviewed and self._reviewed.read(self.id) is None:
+            self._reviewed.write(self.id, b"", sync=True)
+        store_corrections(self.folder, corrections)

@@ -10,8 +10,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
+from io import FileIO
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import IO, ParamSpec, TypeVar
 
 from ..errors import StorageError, SwitchTasksError, describe
 
@@ -92,89 +93,103 @@ class Folder(ABC):
 
 
 class DiskFolder(Folder):
-    def __init__(self, path: Path) -> None:
-        self.path, self.location = path, str(path)
+    """Paths are plain text here. A case makes dozens, and pathlib would take longer than the disk."""
+
+    def __init__(self, location: str) -> None:
+        self.location = location
 
     def __truediv__(self, name: str) -> "DiskFolder":
-        return DiskFolder(self.path / name)
+        return DiskFolder(self._path(name))
 
     def names(self) -> list[str]:
         try:
-            return sorted(name for name in os.listdir(self.path) if not name.startswith("."))
+            return sorted(name for name in os.listdir(self.location) if not name.startswith("."))
         except (FileNotFoundError, NotADirectoryError):
             return []
 
     def holding(self, name: str) -> list[str]:
-        return [os.path.relpath(parent, self.path) for parent, _, names in os.walk(self.path) if name in names]
+        return [os.path.relpath(parent, self.location) for parent, _, names in os.walk(self.location) if name in names]
 
     def modified(self, name: str) -> datetime:
-        return datetime.fromtimestamp((self.path / name).stat().st_mtime, UTC)
+        return datetime.fromtimestamp(os.path.getmtime(self._path(name)), UTC)
 
     def make_private(self) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        is_shared = self.path.stat().st_mode & stat.S_ISGID  # Inherited from a folder that was set up for a group.
-        if not any(self.path.iterdir()):
+        (path := Path(self.location)).mkdir(parents=True, exist_ok=True)
+        is_shared = path.stat().st_mode & stat.S_ISGID  # Inherited from a folder that was set up for a group.
+        if not any(path.iterdir()):
             with suppress(PermissionError):
-                self.path.chmod(0o2770 if is_shared else 0o700)
+                path.chmod(0o2770 if is_shared else 0o700)
 
     def siblings(self) -> list[Folder]:
-        parent = self.path.parent
-        is_public = parent.stat().st_mode & stat.S_ISVTX  # Anyone can write in a folder like /tmp.
-        beside = [path for path in parent.iterdir() if path != self.path and os.path.isdir(path)]
-        return [DiskFolder(path) for path in beside if not is_public or path.stat().st_uid == os.getuid()]
+        own = Path(self.location)
+        is_public = own.parent.stat().st_mode & stat.S_ISVTX  # Anyone can write in a folder like /tmp.
+        beside = [path for path in own.parent.iterdir() if path != own and os.path.isdir(path)]
+        return [DiskFolder(str(path)) for path in beside if not is_public or path.stat().st_uid == os.getuid()]
 
     def locked(self) -> AbstractContextManager[object]:
         from filelock import FileLock
 
-        return FileLock(self.path / ".lock")
+        return FileLock(self._path(".lock"))
 
     def read(self, name: str) -> bytes | None:
         try:
-            return (self.path / name).read_bytes()
+            with FileIO(self._path(name)) as file:
+                return file.readall()
         except (FileNotFoundError, NotADirectoryError):
             return None
 
     def write(self, name: str, data: bytes, *, sync: bool = False) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        draft = self.path / f".{uuid.uuid4().hex}"
+        draft = f".{uuid.uuid4().hex}"
         try:
-            with draft.open("wb") as file:
+            with self._opened(draft, "wb") as file:
                 file.write(data)
                 if sync:
                     file.flush()
                     os.fsync(file.fileno())
-            draft.replace(self.path / name)
+            os.replace(self._path(draft), self._path(name))
         except BaseException:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                os.unlink(self._path(draft))
             raise
         if sync and os.name == "posix":  # The new name is part of the folder.
-            folder = os.open(self.path, os.O_RDONLY)
+            folder = os.open(self.location, os.O_RDONLY)
             try:
                 os.fsync(folder)
             finally:
                 os.close(folder)
 
     def create(self, name: str, data: bytes) -> bool:
-        self.path.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError), (self.path / name).open("xb") as file:
+        with suppress(FileExistsError), self._opened(name, "xb") as file:
             file.write(data)
             return True
         return False
 
     def remove(self, name: str) -> None:
-        path = self.path / name
-        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
+        if os.path.isdir(path := self._path(name)):
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            with suppress(FileNotFoundError):
+                os.unlink(path)
 
     def move_to(self, target: Folder) -> None:
-        os.renames(self.path, target.location)
+        os.renames(self.location, target.location)
 
     def read_lines(self, name: str) -> list[bytes]:
         return (self.read(name) or b"").split(b"\n")[:-1]
 
     def append(self, name: str, line: bytes, number: int, offset: int) -> None:
-        if number == 0:
-            self.path.mkdir(parents=True, exist_ok=True)
-        with open(os.path.join(self.location, name), "ab") as file:
+        with self._opened(name, "ab") if number == 0 else open(self._path(name), "ab") as file:
             if file.tell() > offset:
                 file.truncate(offset)
             file.write(line + b"\n")
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self.location, name)
+
+    def _opened(self, name: str, mode: str) -> IO[bytes]:
+        """For writing. The folder is made if it is missing."""
+        try:
+            return open(self._path(name), mode)
+        except FileNotFoundError:
+            os.makedirs(self.location, exist_ok=True)
+            return open(self._path(name), mode)

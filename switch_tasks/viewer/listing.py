@@ -1,20 +1,23 @@
 """What the screens above the case need of each case, kept up to date by reading only what may have changed.
 
-No outcome is kept: thousands of them take hundreds of megabytes, and longer to collect than to read again.
+It is kept on disk, as far as possible in the form in which the page takes it, so a large run needs little memory.
 """
 
+import pickle
 import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
-from ..analysis.digests import Digest, digest
+from ..analysis.digests import Digest, candidate_of, digest
 from ..deciders.base import Usage
 from ..errors import InputError
 from ..runs.record import CaseRecord
+from ..toolkit.scratch import ScratchTable
+from .trees import encoded
 from .verdicts import Verdict, verdicts
 from .viewed_run import ViewedRun, usage_cells
 
@@ -30,8 +33,8 @@ SUMMARY_SHARE = 0.03
 class Listed(NamedTuple):
     row: dict[str, Any]
     digest: Digest
-    source: str | None = None
-    """None until it has ended."""
+    source: str = ""
+    """Empty until it has ended."""
     verdicts: Sequence[Verdict] = ()
     faults: Sequence[str] = ()
 
@@ -39,13 +42,17 @@ class Listed(NamedTuple):
 class Listing:
     def __init__(self, run: ViewedRun) -> None:
         self.run = run
-        self.cases: dict[str, Listed] = {}
+        self.stamps: dict[str, int] = {}
+        """For each case that has been read. Another one whenever the case changes."""
+        self.faults: dict[str, Sequence[str]] = {}
         self.live = False
         self.version = ""
         """Another one whenever anything here changes."""
         self.due = deque[str]()
         """The cases that were not read since a batch last started or ended."""
         self.summary: Mapping[str, str] = {}
+        self._rows, self._verdicts, self._digests, self._sources = (ScratchTable() for _ in range(4))
+        self._open: set[str] = set()
         self._batch: object = None
         self._turn = 0
         self._summed_up, self._rests_until = "", 0.0
@@ -55,11 +62,12 @@ class Listing:
         holder, info = self.run.folder.batch_lease().holder(), self.run.reread()
         if (batch := (holder.token, info.cases) if holder else info) != self._batch:
             self._batch, self.live, self.due, self._rests_until = batch, holder is not None, deque(info.cases), 0
-            self.cases = {id: self.cases[id] for id in info.cases if id in self.cases}
+            self.stamps = {id: self.stamps[id] for id in info.cases if id in self.stamps}
+            self.faults = {id: faults for id, faults in self.faults.items() if id in self.stamps}
             self._note_change()
         elif not self.due:
             self._look_for_changes()
-        deadline = time.monotonic() + (PATIENCE if self.cases else FIRST_PATIENCE)
+        deadline = time.monotonic() + (PATIENCE if self.stamps else FIRST_PATIENCE)
         while self.due:
             self.read([self.due.popleft() for _ in range(min(AT_ONCE, len(self.due)))])
             self._note_change()
@@ -80,9 +88,40 @@ class Listing:
 
     def read(self, ids: list[str]) -> None:
         for id, listed in zip(ids, self.each(self._listed, ids), strict=True):
-            if listed != self.cases.get(id):
-                self.cases[id] = listed
+            whose = self._whose(id)
+            if (stamp := hash(encoded([whose, listed]))) != self.stamps.get(id):
+                self._keep(id, whose, listed)
+                self.stamps[id] = stamp
                 self._note_change()
+
+    def row(self, id: str) -> bytes:
+        return self._rows.get(id) or b""
+
+    def verdicts(self, id: str) -> bytes:
+        return self._verdicts.get(id) or b""
+
+    def source(self, id: str) -> str:
+        return (self._sources.get(id) or b"").decode()
+
+    def digest(self, id: str) -> Digest:
+        return cast(Digest, pickle.loads(self._digests.get(id) or b""))
+
+    def _keep(self, id: str, whose: dict[str, Any], listed: Listed) -> None:
+        self._rows[id] = encoded(whose | listed.row)
+        self._verdicts[id] = encoded(whose | {"tags": listed.digest.tags, "verdicts": listed.verdicts})
+        self._digests[id], self._sources[id] = pickle.dumps(listed.digest), listed.source.encode()
+        (self._open.discard if listed.digest.finished else self._open.add)(id)
+        self.faults.pop(id, None)
+        if listed.faults:
+            self.faults[id] = listed.faults
+
+    def _whose(self, id: str) -> dict[str, Any]:
+        run = self.run.folder
+        return {
+            "id": id,
+            "candidate": candidate_of(run, id) if run.info.candidates else None,
+            "task": run.entry(id).task,
+        }
 
     def each(self, function: Callable[[str], T], ids: Sequence[str]) -> Iterator[T]:
         """An object store is slow to answer one read, but answers many at once."""
@@ -97,7 +136,7 @@ class Listing:
         ids = self.run.info.cases
         begun = set((self.run.folder.folder / "cases").names()) if self.live else set()
         self._turn = self._turn + AT_ONCE if self._turn + AT_ONCE < len(ids) else 0
-        open = [id for id in ids if id in begun and not self.cases[id].digest.finished]
+        open = [id for id in ids if id in begun and id in self._open]
         self.read(list(dict.fromkeys(open + ids[self._turn : self._turn + AT_ONCE])))
 
     def _listed(self, id: str) -> Listed:

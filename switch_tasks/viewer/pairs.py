@@ -1,20 +1,21 @@
 """Two runs side by side: which cases belong together, and the step at which a pair parts."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
-from ..analysis.pairing import match_ids
+from ..analysis.pairing import moved_ids
 from ..authoring.hooks import Change, plain_headline
 from ..authoring.viewed_case import ViewedCase
 from ..runs.record import Result
 from ..runs.trace import StepRecord
-from .listing import Listed, Listing
+from .listing import Listing
 from .steps import decision
 from .viewed_run import ViewedRun
 
 
 class _Counted(NamedTuple):
-    cases: tuple[Listed, Listed]
+    stamp: int
     changes: int
 
 
@@ -27,10 +28,10 @@ class Pairs:
         """Each case's id in both runs, and how many things differ."""
         partners, ours = self._partners(), self._first.run.info.cases
         counts = self._first.each(lambda id: self._change_count(id, partners.get(id)), ours)
-        pairs = [{"ids": [id, partners.get(id)], "changes": count} for id, count in zip(ours, counts, strict=True)]
+        pairs = ({"ids": [id, partners.get(id)], "changes": count} for id, count in zip(ours, counts, strict=True))
         paired = set(partners.values())
-        alone = [{"ids": [None, id], "changes": 0} for id in self._second.run.info.cases if id not in paired]
-        return {"pairs": pairs + alone}
+        alone = ({"ids": [None, id], "changes": 0} for id in self._second.run.info.cases if id not in paired)
+        return {"pairs": chain(pairs, alone)}
 
     def _partners(self) -> dict[str, str]:
         """The second run's ids by the first's. A fork renames its case."""
@@ -39,21 +40,22 @@ class Pairs:
             return {str(theirs.forked_from): theirs.cases[0]}
         if len(ours.cases) == 1 and ours.forked_from in theirs.cases:
             return {ours.cases[0]: str(ours.forked_from)}
-        partners = {before: after for after, before in match_ids(ours.cases, theirs.cases).items()}
+        earlier, later = set(ours.cases), set(theirs.cases)
+        partners = {id: id for id in earlier & later} | {old: new for new, old in moved_ids(earlier, later).items()}
         # The same folder has another id when it is run alone.
         paired = set(partners.values())
-        left = {case.source: id for id, case in reversed(self._second.cases.items()) if id not in paired}
-        for id, case in self._first.cases.items():
-            if id not in partners and case.source and case.source in left:
-                partners[id] = left.pop(case.source)
+        left = {self._second.source(id): id for id in reversed(theirs.cases) if id not in paired}
+        for id in ours.cases:
+            if id not in partners and (source := self._first.source(id)) and source in left:
+                partners[id] = left.pop(source)
         return partners
 
     def _change_count(self, id: str, other: str | None) -> int:
-        a, b = self._first.cases.get(id), self._second.cases.get(other or "")
-        if not (a and b and other):
+        a, b = self._first.stamps.get(id), self._second.stamps.get(other or "")
+        if a is None or b is None or other is None:
             return 0
-        if id not in self._counted or self._counted[id].cases != (a, b):
-            self._counted[id] = _Counted((a, b), len(changes((self._first.run, self._second.run), (id, other))))
+        if id not in self._counted or self._counted[id].stamp != hash((a, b)):
+            self._counted[id] = _Counted(hash((a, b)), len(changes((self._first.run, self._second.run), (id, other))))
         return self._counted[id].changes
 
 

@@ -2,7 +2,8 @@
 
 import logging
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from typing import IO
 
 import uvicorn
 from pydantic import ValidationError
@@ -11,13 +12,13 @@ from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from ..errors import InputError, SwitchTasksError, describe
 from ..toolkit import loopback
 from ..toolkit.loopback import is_own_request
-from .site import NotFound, Site
+from .site import IN_MEMORY, NotFound, Site
 from .verdicts import Review
 
 USUAL_PORT = 4300
@@ -60,8 +61,8 @@ def _app(site: Site) -> Starlette:
 
     def data(request: Request) -> Response:
         query = request.query_params
-        answer = site.get(request.path_params["path"], meant=query.get("meant"), unless=query.get("unless"))
-        return Response(answer, media_type="application/json")
+        answer = site.open(request.path_params["path"], meant=query.get("meant"), unless=query.get("unless"))
+        return StreamingResponse(_chunks(answer), media_type="application/json")
 
     async def review(request: Request) -> Response:
         try:
@@ -79,6 +80,12 @@ def _app(site: Site) -> Starlette:
         Route("/data/{path:path}", data),
     ]
     return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guarded)])
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(IN_MEMORY):
+            yield chunk
 
 
 async def _guarded(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:

@@ -3,6 +3,7 @@
 A run is named by its key and a case by its place in run.json, so no text of a user's is ever part of a path.
 """
 
+import json
 import os
 import re
 import threading
@@ -10,7 +11,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from ..analysis.digests import candidate_of
 from ..analysis.nights import nights
@@ -23,12 +25,13 @@ from .listing import Listing
 from .pairs import Pairs, shown_pair
 from .shown_case import drawn, shown_case
 from .steps import shown_step
-from .trees import encoded, tree, with_data_urls
+from .trees import encoded, in_pieces, tree, with_data_urls
 from .trend import shown_trend
 from .viewed_run import ViewedRun
 
 STATIC = Path(__file__).with_name("static")
 OPEN_RUNS, OPEN_CASES = 4, 8
+IN_MEMORY = 2**20
 
 
 class NotFound(InputError):
@@ -73,15 +76,25 @@ class Site:
 
     def get(self, path: str, *, meant: str | None = None, unless: str | None = None) -> bytes:
         """An answer whose version is `unless` is null."""
+        with self.open(path, meant=meant, unless=unless) as answer:
+            return answer.read()
+
+    def open(self, path: str, *, meant: str | None = None, unless: str | None = None) -> IO[bytes]:
+        """The same as a file, which goes to disk if it is large."""
         with self._lock:
-            return encoded(self._answer(path.split("/"), meant, unless))
+            answer = self._answer(path.split("/"), meant, unless)
+            file = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
+            for piece in in_pieces(answer):
+                file.write(piece)
+        file.seek(0)
+        return file
 
     def store_review(self, key: str, place: str, meant: str | None, review: verdicts.Review) -> bytes:
         with self._lock:
             listing, id = self.listing(key), self._id(key, place, meant)
             said = verdicts.store(listing.run, listing.run.folder.case(id), review)
             listing.read([id])
-            return encoded({"said": said, "row": listing.cases[id].row})
+            return encoded({"said": said, "row": json.loads(listing.row(id))})
 
     def case(self, key: str, place: str, meant: str | None = None, *, fresh: bool = False) -> ViewedCase:
         """A finished case is read once, however many of its steps are shown."""

@@ -1,8 +1,8 @@
 """A run's cases, its verdicts and its figures, as the page takes them."""
 
+import json
 from typing import Any
 
-from ..analysis.digests import candidate_of
 from ..analysis.reporting import figures
 from .listing import Listing
 from .verdicts import Verdict
@@ -15,26 +15,22 @@ def progress(*listings: Listing) -> dict[str, Any]:
 
 
 def case_table(listing: Listing) -> dict[str, Any]:
-    rows = [_whose(listing, id) | listing.cases[id].row for id in listing.run.info.cases if id in listing.cases]
+    rows = (listing.row(id) for id in listing.run.info.cases if id in listing.stamps)
     return _state(listing) | {"summary": list(listing.summary.items()), "rows": rows}
 
 
 def verdict_table(listing: Listing) -> dict[str, Any]:
     """Each verdict is a list of values in the order of `fields`."""
-    cases = [
-        _whose(listing, id) | {"tags": listing.cases[id].digest.tags, "verdicts": listing.cases[id].verdicts}
-        for id in listing.run.info.cases
-    ]
-    return _state(listing) | {"fields": Verdict._fields, "cases": cases}
+    return _state(listing) | {"fields": Verdict._fields, "cases": map(listing.verdicts, listing.run.info.cases)}
 
 
 def overview(listing: Listing) -> dict[str, Any]:
     """The figures of `report`. Candidates come as a list, since JavaScript would sort names such as "2"."""
     run = listing.run
     assert run.domain
-    report = figures(run.folder, run.domain, lambda id: listing.cases[id].digest).json()
+    report = figures(run.folder, run.domain, listing.digest).json()
     candidates = [{"name": name, **each} for name, each in report["candidates"].items()]
-    problems = [each | {"error": listing.cases[each["case"]].row.get("outcome")} for each in report["problems"]]
+    problems = [each | {"error": json.loads(listing.row(each["case"])).get("outcome")} for each in report["problems"]]
     return report | _state(listing) | {"candidates": candidates, "problems": problems}
 
 
@@ -43,10 +39,5 @@ def _state(listing: Listing) -> dict[str, Any]:
     return progress(listing) | {
         "live": listing.live,
         "stopped": stopped and listing.run.without_location(stopped),
-        "faults": [fault for case in listing.cases.values() for fault in case.faults],
+        "faults": [fault for faults in listing.faults.values() for fault in faults],
     }
-
-
-def _whose(listing: Listing, id: str) -> dict[str, Any]:
-    run = listing.run.folder
-    return {"id": id, "candidate": candidate_of(run, id) if run.info.candidates else None, "task": run.entry(id).task}

@@ -1,7 +1,7 @@
 """JSON on its way to the page."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic_core import to_json
@@ -25,6 +25,24 @@ def tree(value: Any, images: Mapping[str, StoredImage] | None = None) -> Any:
 
 def encoded(value: Any) -> bytes:
     return to_json(value, inf_nan_mode="null")
+
+
+def in_pieces(answer: Any) -> Iterator[bytes]:
+    """An answer as JSON. A field that is an iterator is never held whole; any bytes that it gives are JSON already."""
+    if not isinstance(answer, dict):
+        yield encoded(answer)
+        return
+    yield b"{"
+    for place, (name, value) in enumerate(answer.items()):
+        yield b"%b%b:" % (b"," * bool(place), encoded(str(name)))
+        if isinstance(value, Iterator):
+            yield b"["
+            for number, each in enumerate(value):
+                yield b"," * bool(number) + (each if isinstance(each, bytes) else encoded(each))
+            yield b"]"
+        else:
+            yield encoded(value)
+    yield b"}"
 
 
 def with_data_urls(value: Any) -> Any:

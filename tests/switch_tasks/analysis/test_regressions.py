@@ -8,7 +8,7 @@ from marking import FAILED, MISSING, UNFINISHED, marked
 
 from switch_flows.cli import main
 from switch_tasks import compare
-from switch_tasks.analysis.pairing import match_ids
+from switch_tasks.analysis.pairing import moved_ids
 
 GOOD = {f"t{n}": 0.8 for n in range(100)}
 
@@ -86,7 +86,7 @@ def test_a_run_with_no_candidates_pairs_with_one_that_has_one(gate):
 
 def test_cases_that_moved_are_followed_unless_it_is_unclear_which_is_which():
     before, after = ["a", "en__b", "fr__b", "c"], ["new__a", "new__en__b", "new__fr__b", "x__c", "y__c"]
-    assert match_ids(before, after) == {"new__a": "a", "new__en__b": "en__b", "new__fr__b": "fr__b"}
+    assert moved_ids(set(before), set(after)) == {"new__a": "a", "new__en__b": "en__b", "new__fr__b": "fr__b"}
 
 
 def test_criteria_are_named_by_their_text_and_the_largest_changes_come_first(tmp_path):

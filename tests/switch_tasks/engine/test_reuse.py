@@ -3,6 +3,7 @@ import shutil
 from walking import Walk, make_walk
 
 from switch_tasks import BoolQuestion, run
+from switch_tasks.runs.record import CaseRecord
 from switch_tasks.testing import ScriptedDecider, at_random
 
 
@@ -27,6 +28,16 @@ def test_another_run_is_reused_only_when_named_and_only_by_the_same_model(tmp_pa
     assert len(walked(tmp_path, "b", reuse=tmp_path / "run")) == 1
     assert len(walked(tmp_path, "c")) == 4
     assert len(walked(tmp_path, "d", id="other", reuse=tmp_path / "run")) == 4
+
+
+def test_an_edited_case_reads_its_earlier_answers_once(tmp_path, monkeypatch):
+    make_walk(tmp_path / "cases/a", steps=3)
+    walked(tmp_path)
+    make_walk(tmp_path / "cases/a", steps=4)
+    read, exchanges = [], CaseRecord.exchanges
+    monkeypatch.setattr(CaseRecord, "exchanges", lambda self: read.append(self.folder.location) or exchanges(self))
+    assert len(walked(tmp_path)) == 1
+    assert read.count(str(tmp_path / "run/superseded/a/1")) == 1
 
 
 class Pages(Walk):

@@ -1,5 +1,6 @@
 """Editing a rubric asks only what changed, and loses no review."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -57,6 +58,19 @@ def test_a_correction_follows_into_later_runs_until_it_is_withdrawn(graded):
     assert (first.has_corrections(), beside.has_corrections()) == (True, False)
     beside.case("0").correct("1", None)
     assert graded(says("tea"), out="runs/d")[0].case("0").corrections() == {}
+
+
+def test_earlier_runs_are_searched_for_corrections_only_if_they_keep_no_list(graded, tmp_path, monkeypatch):
+    for case, name in enumerate(["listed", "unlisted"]):
+        graded(says("tea"), out=f"{name}/{name}")[0].case(str(case)).correct("1", MET)
+    shutil.rmtree(tmp_path / "unlisted/unlisted/reviewed")
+    for name in "listed", "unlisted":
+        shutil.copytree(tmp_path / name / name, tmp_path / "runs" / name)
+    searched, walk = set(), os.walk
+    monkeypatch.setattr(os, "walk", lambda folder: searched.add(Path(folder).parent.name) or walk(folder))
+    run, _ = graded(says("tea"), out="runs/new")
+    assert [case.corrections() for case in run.cases()] == [{"1": MET}, {"1": MET}, {}]
+    assert searched == {"unlisted", "new"}
 
 
 def test_a_correction_of_format_1_outlasts_an_unmounted_answer(tmp_path, sample_cases):
