@@ -2,7 +2,7 @@
 
     python -m benchmarks.chat URL [physics] [contract]
 
-URL is a llama.cpp server with an 8k window. Only held-out cases are used.
+URL is a llama.cpp server with an 8k window, such as `python -m benchmarks.llama_server`. Only held-out cases are used.
 """
 
 import hashlib

@@ -119,5 +119,10 @@ def _answers(url: str) -> bool:
     return False
 
 
+def cpu_seconds() -> float:
+    """Of this process, and of those that it started and that have ended."""
+    return sum(os.times()[:4])
+
+
 def times(ratio: float) -> str:
     return f"{ratio:.2f}x"

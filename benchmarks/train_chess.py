@@ -1,6 +1,5 @@
 """Teach a student from Stockfish, and play it in 50 games against random moves, from other seeds."""
 
-import os
 from collections.abc import Iterator
 
 from switch_domains.chess import Chess
@@ -9,14 +8,9 @@ from switch_tasks import run
 from switch_tasks.toolkit.case_files import write_cases
 from switch_tasks.training.train import train
 
-from .measuring import Row, fresh
+from .measuring import Row, cpu_seconds, fresh
 
 TESTED, LESSONS = 50, 100
-
-
-def cpu_seconds() -> float:
-    """With Stockfish's."""
-    return sum(os.times()[:4])
 
 
 def rows() -> Iterator[Row]:

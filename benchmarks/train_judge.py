@@ -1,85 +1,95 @@
-"""Teach the judge one rubric on the tuning half of a set, and grade the other half with teacher and student.
+"""A chat model teaches one rubric to a student, and both grade replies that neither has seen.
 
-python -m benchmarks.train_judge [--teacher ID] [--unlabelled] [SET...]
+python -m benchmarks.train_judge [TEACHERS_RUN]
 
-The student learns from the teacher's run, corrected by the cases' labels unless `--unlabelled`. Each grading is a
-process of its own on one thread, and loads its networks before the clock starts. A server's time is not counted.
+TEACHERS_RUN is a finished run of the teacher on `replies/lessons.jsonl`, which saves a quarter of an hour.
+Each side is timed as a whole command on one thread, loading included. The teacher's time includes its server's.
 """
 
-import asyncio
-import os
-import shutil
-import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, mode
 
-import click
-
-from switch_domains.judge.results.agreement.judged import labelled_verdicts
-from switch_domains.judge.results.agreement.measures import agreement
-from switch_tasks import Run, find_decider, run, run_async
+from switch_tasks import Run
 from switch_tasks.toolkit.terminal import print_table
-from switch_tasks.training.train import train
 
-from .agreement import blind, half
+from .agreement import balanced_accuracy
 from .judging import percent
-from .measuring import Row, fresh
+from .llama_server import GRANITE, converted
+from .measuring import PROGRAM, ROOT, Row, background, cpu_seconds, free_port, fresh, timed
 
-NAMES = ("physics", "contractnli", "cuad")
+REPLIES = ROOT / "benchmarks" / "replies"
+LESSONS, TEST = REPLIES / "lessons.jsonl", REPLIES / "test.jsonl"
+ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 
-
-async def _grade(cases: list[Path], out: Path, model: str) -> float:
-    decider = find_decider(model)
-    await getattr(decider, "preload", decider.open)()
-    started = time.process_time()
-    await run_async(*cases, out=out, model=decider)
-    return time.process_time() - started
+Verdicts = dict[tuple[str, int], bool | None]
+"""By reply and criterion. None is undecided, which counts as wrong."""
 
 
-def seconds_to_grade(cases: list[Path], out: Path, model: str) -> float:
-    os.environ["OMP_NUM_THREADS"] = "1"
-    return asyncio.run(_grade(cases, out, model))
+@contextmanager
+def model_options(side: str) -> Iterator[list[str]]:
+    if side != GRANITE:
+        yield ["--model", side]
+        return
+    port = free_port()
+    with background([sys.executable, "-m", "benchmarks.llama_server", "--port", port]) as server:
+        assert server.stdout.readline().strip() == "ready", "llama.cpp did not start"
+        yield ["--model", "chat/granite", "--base-url", f"http://127.0.0.1:{port}"]
 
 
-def without_labels(cases: list[Path]) -> list[Path]:
-    folder = fresh()
-    return [shutil.copytree(case, folder / case.name, ignore=shutil.ignore_patterns("labels.json")) for case in cases]
+def graded(replies: Path, side: str) -> tuple[Path, float]:
+    """The run, and its CPU seconds."""
+    out, started = fresh(), cpu_seconds()
+    with model_options(side) as model:
+        command = [*PROGRAM, "run", replies, "--rubric", REPLIES / "rubric.md", "--out", out, "--inline", *model]
+        timed(command, ONE_THREAD)
+    return out, cpu_seconds() - started
 
 
-def rows(teacher: str = "local", names: Sequence[str] = NAMES, *, labelled: bool = True) -> Iterator[Row]:
-    for name in names:
-        lessons, tested = half(name, tuning=True), half(name, tuning=False)
-        taught, model = fresh(), fresh()
-        run(*(lessons if labelled else without_labels(lessons)), out=taught, model=teacher)
-        train(taught, out=model)
-        verdicts = {}
-        for side, id in ("teacher", teacher), ("student", f"local/{model}"):
-            out = fresh()
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                seconds = process.submit(seconds_to_grade, tested, out, id).result()
-            items = labelled_verdicts(Run(out)).items
-            verdicts[side] = {(item.case, item.item): item.verdict for item in items}
-            same = fmean(verdict == verdicts["teacher"][key] for key, verdict in verdicts[side].items())
-            yield {
-                "": f"{name}, {side}",
-                "Items": len(items),
-                "Balanced": percent(agreement(items).figures["balanced_accuracy"].value),
-                "Reading nothing": percent(blind(tested, lessons)),
-                "As the teacher": percent(same),
-                "CPU seconds": round(seconds, 1),
-            }
+def verdicts_in(run: Path) -> Verdicts:
+    return {
+        (result.case, number): {"met": True, "unmet": False}.get(item["verdict"])
+        for result in Run(run).results()
+        for number, item in enumerate(result.outcome["items"].values())
+    }
 
 
-@click.command(help=__doc__)
-@click.argument("names", nargs=-1)
-@click.option("--teacher", default="local")
-@click.option("--unlabelled", is_flag=True, help="Learn from the teacher alone.")
-def main(names: Sequence[str], teacher: str, unlabelled: bool) -> None:
-    print_table(list(rows(teacher, names or NAMES, labelled=not unlabelled)))
+def commonest(taught: Verdicts, keys: Verdicts) -> Verdicts:
+    """For each criterion, the teacher's commonest verdict in the lessons."""
+    return {(reply, number): mode(met for (_, n), met in taught.items() if n == number) for reply, number in keys}
+
+
+def rows(lessons: Path | None = None) -> Iterator[Row]:
+    converted(GRANITE, 4)
+    lessons, student = lessons or graded(LESSONS, GRANITE)[0], fresh()
+    started = cpu_seconds()
+    timed([*PROGRAM, "train", lessons, "--out", student], ONE_THREAD)
+    training = cpu_seconds() - started
+
+    sides = {
+        "The teacher": GRANITE,
+        f"The student, trained in {training:.0f} s": f"local/{student}",
+        "`local/fast`, which was not taught": "local/fast",
+    }
+    runs = {name: graded(TEST, side) for name, side in sides.items()}
+    found = {name: (verdicts_in(run), seconds) for name, (run, seconds) in runs.items()}
+    teacher, teachers_seconds = found["The teacher"]
+    found["Reading nothing"] = commonest(verdicts_in(lessons), teacher), 0
+    tested = map(json.loads, TEST.read_text(encoding="utf-8").splitlines())
+    labels = {(row["id"], number): met for row in tested for number, met in enumerate(row["labels"])}
+    for name, (verdicts, seconds) in found.items():
+        yield {
+            "": name,
+            "As the teacher": percent(fmean(verdicts[key] == teacher[key] for key in labels)),
+            "As the labels": percent(fmean(verdicts[key] == met for key, met in labels.items())),
+            "The same, balanced": percent(balanced_accuracy([(met, verdicts[key]) for key, met in labels.items()])),
+            "CPU seconds": round(seconds, 1) if seconds else "",
+            "The teacher's time over it": f"{teachers_seconds / seconds:.0f}x" if seconds else "",
+        }
 
 
 if __name__ == "__main__":
-    main()
+    print_table(list(rows(*(Path(run).resolve() for run in sys.argv[1:]))))

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from llama_server import llama_server, write_tiny_model
+from llama_server import llama_server
 from processes import KEY, PREFECT, PROGRAM, call, everything_in, killing, prefect_up, query, start, until, walk_command
 from quoting import json_lines
 from walking import WALK, make_walks
@@ -249,7 +249,7 @@ def test_a_dataset_is_graded_nightly_on_workers_by_a_chat_model_and_keeps_its_co
     json_lines(tmp_path / "tasks.jsonl", [{"id": id, "task": "A drink?", "rubric": ["Offers tea"]} for id in "ab"])
     for name in "old", "new":
         json_lines(tmp_path / f"{name}.jsonl", [{"id": id, "answer": f"Some {name} tea, {id}."} for id in "ab"])
-    with llama_server(write_tiny_model(tmp_path / "tiny.gguf"), 2048) as url:
+    with llama_server(2048) as url:
         options = ["--answers", "old.jsonl", "--answers", "new.jsonl", "--model", "chat/tiny", "--base-url", url]
         options += ["--runs", "drinks", "--cron", "0 3 1 1 *", "--work-pool", "switch-tasks", "--workers", 1]
         call([*PROGRAM, "deploy", "tasks.jsonl", *options], deployed.env, cwd=tmp_path)

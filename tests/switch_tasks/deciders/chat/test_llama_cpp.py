@@ -2,7 +2,7 @@
 
 import pytest
 from asking import REQUEST, ask
-from llama_server import llama_server, write_tiny_model
+from llama_server import llama_server
 from processes import PROGRAM, call
 
 import switch_tasks
@@ -12,9 +12,9 @@ WINDOW = 2048
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def url():
     pytest.importorskip("xllamacpp")
-    with llama_server(write_tiny_model(tmp_path_factory.mktemp("llama") / "tiny.gguf"), WINDOW) as url:
+    with llama_server(WINDOW) as url:
         yield url
 
 
