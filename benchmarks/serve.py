@@ -125,6 +125,6 @@ def rows():
             "": name,
             "Seconds": round(seconds, 1),
             "Over ours": times(seconds / our_seconds),
-            "Same verdicts": f"{sum(map(eq, verdicts, our_verdicts))} of {len(requests)}",
-            "Accuracy": percent(fmean(map(eq, verdicts, labels))),
+            "Same verdicts": f"{sum(map(eq, verdicts, our_verdicts, strict=True))} of {len(requests)}",
+            "Accuracy": percent(fmean(map(eq, verdicts, labels, strict=True))),
         }

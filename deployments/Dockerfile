@@ -1,5 +1,5 @@
 # A worker. Build it from the repository's root:  docker build -f deployments/Dockerfile -t switch-tasks .
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim
 
 # For scans, old Office formats and chess opponents. Each can be left out.
 RUN apt-get update \

@@ -80,7 +80,7 @@ async def in_turn(
             try:
                 await held.enter_async_context(claim())
                 break
-            except (InputError, LeaseError):
+            except InputError, LeaseError:
                 if time.monotonic() > deadline:
                     raise
                 await asyncio.sleep(0.2)

@@ -27,7 +27,7 @@ class Chess(Domain[Game, Position]):
     case_files = ("game.json", "puzzle.json")
     options_type = Options
 
-    _stockfish: "Stockfish | None" = None
+    _stockfish: Stockfish | None = None
 
     def load(self, folder: Path) -> Game:
         from .loading import load_game
@@ -111,7 +111,7 @@ class Chess(Domain[Game, Position]):
         return ChessPart()
 
     @classmethod
-    def commands(cls) -> Sequence["click.Command"]:
+    def commands(cls) -> Sequence[click.Command]:
         from .commands import chess_cases
 
         return [chess_cases]

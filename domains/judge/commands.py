@@ -95,7 +95,7 @@ def calibrate(run: str, out: Path | None, goal: str, as_json: bool) -> None:
 COMMANDS = (read, score, calibrate)
 
 
-def _lines(document: "Document") -> Iterator[str]:
+def _lines(document: Document) -> Iterator[str]:
     page = None
     for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=False):
         if block.page != page:
@@ -105,7 +105,7 @@ def _lines(document: "Document") -> Iterator[str]:
         yield block.text + ("\n" if in_table else "\n\n")
 
 
-def _problems(document: "Document") -> Iterator[str]:
+def _problems(document: Document) -> Iterator[str]:
     if document.unreadable:
         hint = "; give it with --password" if document.unreadable == "it needs a password" else ""
         yield f"unreadable: {document.unreadable}{hint}"

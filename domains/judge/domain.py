@@ -1,7 +1,5 @@
 """The judge's hooks. Every command imports this, so the grading itself is imported when a case needs it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path

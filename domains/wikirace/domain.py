@@ -141,7 +141,7 @@ class WikiRace(Domain[Race, Trail]):
         return WikiRacePart()
 
     @classmethod
-    def commands(cls) -> Sequence["click.Command"]:
+    def commands(cls) -> Sequence[click.Command]:
         from .commands import wikirace_cases
 
         return [wikirace_cases]

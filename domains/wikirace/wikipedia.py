@@ -3,7 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlsplit
 
 from switch_tasks import InputError
@@ -14,7 +14,6 @@ from .state import Article, Introduction
 if TYPE_CHECKING:
     from .api import Api
 
-T = TypeVar("T")
 REMEMBERED = 512
 INTRODUCTION = "extracts|description|pageprops"
 
@@ -28,13 +27,13 @@ class Session:
         self._reads: OrderedDict[tuple[str, ...], asyncio.Task[Any]] = OrderedDict()
 
     @property
-    def api(self) -> "Api":
+    def api(self) -> Api:
         from .api import Api
 
         self._api = self._api or Api(self.options.wiki_api, self.options.contact, self.options.per_minute)
         return self._api
 
-    async def once(self, key: tuple[str, ...], read: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    async def once[T](self, key: tuple[str, ...], read: Callable[[], Coroutine[Any, Any, T]]) -> T:
         task: asyncio.Task[T] | None = self._reads.pop(key, None)
         if task is None or (task.done() and (task.cancelled() or task.exception())):
             task = asyncio.create_task(read())

@@ -116,7 +116,7 @@ async def _through_prefect(batch: Batch, tally: Tally, parameters: dict[str, Any
                 await job.playing
 
 
-async def _as_flow(job: "Job", parameters: dict[str, Any]) -> UUID | None:
+async def _as_flow(job: Job, parameters: dict[str, Any]) -> UUID | None:
     from ..batch import batch_flow, handover
 
     handover.set(job)

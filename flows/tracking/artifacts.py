@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable
 from contextlib import AbstractContextManager
 from heapq import nsmallest
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from prefect import get_client, get_run_logger
@@ -28,8 +28,6 @@ from switch_tasks.engine.reports import case_rows
 from ..endings import stop_reason
 from ..tally import Tally
 
-T = TypeVar("T")
-
 MOST_ROWS = 1000
 LONGEST_REPORT = 200_000
 SECONDS_BETWEEN_UPDATES, SECONDS_BETWEEN_LINES = 2, 60
@@ -48,7 +46,7 @@ def retrying(times: int) -> AbstractContextManager[Any]:
     return SettingsContext(profile=context.profile, settings=context.settings.model_copy(update={"client": client}))
 
 
-async def if_possible(call: Awaitable[T]) -> T | None:
+async def if_possible[T](call: Awaitable[T]) -> T | None:
     try:
         with retrying(1):
             return await call

@@ -58,8 +58,10 @@ class Bias:
         per_label, scale = error / labels, verdicts / labels
         # How far the estimate moves with each figure, which turns their covariance into its variance.
         slopes = [1, per_label, -scale * per_label, scale]
-        square = sum(slope * sum(map(mul, row, slopes)) for slope, row in zip(slopes, self._products, strict=True))
-        variance = max(square / self._tasks - sum(map(mul, means, slopes)) ** 2, 0) / (self._tasks - 1)
+        square = sum(
+            slope * sum(map(mul, row, slopes, strict=True)) for slope, row in zip(slopes, self._products, strict=True)
+        )
+        variance = max(square / self._tasks - sum(map(mul, means, slopes, strict=True)) ** 2, 0) / (self._tasks - 1)
         # A sample with no error in it proves little, so one error each way is allowed for.
         variance += 2 * (1 - 1 / scale) / self._labels**2
         interval = around(score + scale * error, math.sqrt(variance), self._labelled_tasks)

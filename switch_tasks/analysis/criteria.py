@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
-from typing import Generic, TypeVar
 
 from ..authoring.hooks import GradedItem, by_text
 
 MOST_KEPT = 20_000
-T = TypeVar("T")
 
 
-class _ByText(Generic[T]):
+class _ByText[T]:
     """When it is full, it drops the half that ranks lowest."""
 
     def __init__(self, new: Callable[[str], T], rank: Callable[[T], Sequence[float]]) -> None:

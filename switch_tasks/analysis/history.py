@@ -75,7 +75,7 @@ class History(BaseModel):
     """By candidate, one for each of the latest nights."""
 
     @classmethod
-    def read(cls, stored: bytes) -> "History":
+    def read(cls, stored: bytes) -> History:
         """Task by task: parsing it whole would take several times its size. Raises ValueError if it is damaged."""
         validated = TypeAdapter(Past).validate_python
 

@@ -5,7 +5,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,14 +17,13 @@ from ..questions.picks import Pick
 from ..questions.views import Budget
 from ..runs.record import Outcome
 from ..toolkit.validation import first_fault
-from .hooks import CaseT, ReportHooks, StateT, ToolHooks
+from .hooks import ReportHooks, ToolHooks
 from .inputs import InputHooks
 
-T = TypeVar("T")
 Questions = Mapping[str, Question | Pick]
 
 
-class Domain(InputHooks, ReportHooks[CaseT, StateT], ToolHooks, ABC):
+class Domain[CaseT, StateT: BaseModel](InputHooks, ReportHooks[CaseT, StateT], ToolHooks, ABC):
     name: ClassVar[str]
     version: ClassVar[str] = "1"
     """Raise it when old traces can no longer be resumed."""
@@ -97,6 +96,6 @@ class Domain(InputHooks, ReportHooks[CaseT, StateT], ToolHooks, ABC):
         return state.model_dump(mode="json", by_alias=True)
 
 
-async def awaited(value: T | Awaitable[T]) -> T:
+async def awaited[T](value: T | Awaitable[T]) -> T:
     """The result of a method that may or may not be async."""
     return await value if inspect.isawaitable(value) else value

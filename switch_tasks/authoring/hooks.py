@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from pydantic import BaseModel
 
@@ -15,9 +15,6 @@ from .viewer import ViewerPart
 
 if TYPE_CHECKING:
     import click
-
-CaseT = TypeVar("CaseT")
-StateT = TypeVar("StateT", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -50,7 +47,7 @@ class GradedItem(NamedTuple):
     """The model's probability that the text holds."""
 
 
-class ReportHooks(Generic[CaseT, StateT]):
+class ReportHooks[CaseT, StateT: BaseModel]:
     """Showing and comparing outcomes."""
 
     private_columns: ClassVar[Sequence[str]] = ()
@@ -132,7 +129,7 @@ class ToolHooks:
     """What a domain adds to the command line, the viewer and training."""
 
     @classmethod
-    def commands(cls) -> Sequence["click.Command"]:
+    def commands(cls) -> Sequence[click.Command]:
         """Commands to add to the program."""
         return ()
 

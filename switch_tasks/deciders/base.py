@@ -71,7 +71,7 @@ class Model(BaseModel):
     kind: Literal["decision", "chat", "entailment"] = "decision"
     """What it was made for. A domain may word its questions by this."""
     limits: Limits = Limits()
-    escalation: "Escalation | None" = None
+    escalation: Escalation | None = None
     key_variable: str | None = None
     overrides: dict[str, Any] | None = None
     """The limits that the user set. With `key_variable`, they let a command name this model again."""
@@ -82,7 +82,7 @@ class Model(BaseModel):
         second = self.escalation and [self.escalation.second.signature, self.escalation.below]
         return [self.id, self.identity, self.limits.parameters, second]
 
-    def answers_like(self, other: "Model") -> bool:
+    def answers_like(self, other: Model) -> bool:
         return self.signature == other.signature
 
 
@@ -111,7 +111,7 @@ class Usage:
     questions: int = 0
     reused_questions: int = 0
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         sums: list[Any] = [None if mine is None or theirs is None else mine + theirs for mine, theirs in pairs]
         return Usage(*sums)
@@ -130,7 +130,7 @@ class Request:
         """An estimate, on the high side, of the input tokens that a service bills."""
         return count_tokens([self.state, self.questions]) + TOKENS_PER_REQUEST + TOKENS_PER_IMAGE * len(self.images)
 
-    def only(self, ids: Sequence[str]) -> "Request":
+    def only(self, ids: Sequence[str]) -> Request:
         return replace(self, questions={id: self.questions[id] for id in ids})
 
 
@@ -152,7 +152,7 @@ class Reply:
     def usage(self) -> Usage:
         return Usage(self.requests, self.input_tokens, self.output_tokens, self.cost, cached_tokens=self.cached_tokens)
 
-    def plus(self, later: "Reply") -> "Reply":
+    def plus(self, later: Reply) -> Reply:
         """Both as one, where the later answers win."""
         used = self.usage + later.usage
         counts = ("requests", "input_tokens", "output_tokens", "cached_tokens", "cost")

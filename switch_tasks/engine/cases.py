@@ -33,7 +33,7 @@ class CaseRef:
             local_copy(self.shared)
         return local_copy(self.source)
 
-    def repeated(self, repeat: int) -> "CaseRef":
+    def repeated(self, repeat: int) -> CaseRef:
         return self if repeat == 1 else replace(self, id=f"{self.id}~{repeat}", repeat=repeat)
 
 
@@ -52,7 +52,7 @@ class Cases(Sequence[CaseRef]):
         stored = self._table.get(_key(id))
         return CaseRef(*json.loads(stored)) if stored else None
 
-    def only(self, ids: list[str]) -> "Cases":
+    def only(self, ids: list[str]) -> Cases:
         return Cases(ids, self._table)
 
     def __len__(self) -> int:
@@ -86,7 +86,7 @@ class Fingerprint:
     programs: dict[str, str | None] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, case: Path | CaseRow, domain: Domain[Any, Any]) -> "Fingerprint":
+    def of(cls, case: Path | CaseRow, domain: Domain[Any, Any]) -> Fingerprint:
         if isinstance(case, Path):
             paths = list(domain.inputs(case))
             return cls(fingerprints(paths, case), domain.programs(paths))

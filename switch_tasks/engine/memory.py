@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Coroutine, Hashable
 from concurrent.futures import Future
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..authoring.domain import Domain, awaited
 from ..deciders.base import Decider, Usage
@@ -22,16 +22,13 @@ from .reuse import AnswerCache, Keys
 from .sending import Sender
 from .step import Step
 
-T = TypeVar("T")
-DomainT = TypeVar("DomainT", bound=Domain[Any, Any])
-
 KEPT = 8
 """So many shared runners keep their models open."""
-_shared: OrderedDict[Hashable, "Runner[Any]"] = OrderedDict()
+_shared: OrderedDict[Hashable, Runner[Any]] = OrderedDict()
 _lock = threading.Lock()
 
 
-class Runner(Generic[DomainT]):
+class Runner[DomainT: Domain[Any, Any]]:
     """One domain and one gate, on an event loop of our own, so that they serve any thread and outlive any loop."""
 
     def __init__(
@@ -49,7 +46,7 @@ class Runner(Generic[DomainT]):
         self.cases_at_once = cases_at_once(self._gate)
 
     @classmethod
-    def shared(cls, domain: DomainT, model: Decider | str) -> "Runner[DomainT]":
+    def shared(cls, domain: DomainT, model: Decider | str) -> Runner[DomainT]:
         """For calls that stand alone: they share an open model and its gate, but no answers."""
         keys = None if isinstance(model, Decider) else tuple(os.environ.items())  # They say where a model is.
         key = os.getpid(), type(domain), domain.options.model_dump_json(), id(model) if keys is None else model, keys
@@ -71,14 +68,14 @@ class Runner(Generic[DomainT]):
         _, state = await play(domain, case, trace, sender, Step.ask, domain.max_steps)
         return domain.outcome(case, state), journal.usage
 
-    def wait(self, work: Coroutine[Any, Any, T]) -> T:
+    def wait[T](self, work: Coroutine[Any, Any, T]) -> T:
         future = _started(work)
         try:
             return future.result()
         finally:
             future.cancel()  # After Ctrl-C, it must not go on spending.
 
-    async def call(self, work: Coroutine[Any, Any, T]) -> T:
+    async def call[T](self, work: Coroutine[Any, Any, T]) -> T:
         return await asyncio.wrap_future(_started(work))
 
     def close(self) -> None:
@@ -86,7 +83,7 @@ class Runner(Generic[DomainT]):
         self.wait(self.domain.close())
 
 
-def _started(work: Coroutine[Any, Any, T]) -> Future[T]:
+def _started[T](work: Coroutine[Any, Any, T]) -> Future[T]:
     with _lock:
         return asyncio.run_coroutine_threadsafe(work, _loop(os.getpid()))
 

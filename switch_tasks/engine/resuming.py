@@ -94,7 +94,7 @@ class Resumption:
         try:
             given = self.player.input_of(case)
             is_stale = Fingerprint.of(given, self.domain).changed_since(recorded)
-        except (InputError, OSError):
+        except InputError, OSError:
             return False  # The case fails with this error when it is played.
         if is_stale:
             if not self.run.case_lease(case.id).holder():

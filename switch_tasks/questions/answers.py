@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -38,7 +38,7 @@ class ChoiceAnswer(_Answer):
     type: Literal["choice"] = "choice"
 
     @classmethod
-    def likeliest(cls, probabilities: dict[str, float]) -> "ChoiceAnswer":
+    def likeliest(cls, probabilities: dict[str, float]) -> ChoiceAnswer:
         return cls(max(probabilities, key=probabilities.__getitem__), probabilities)
 
     @property
@@ -72,9 +72,6 @@ class ScoreAnswer(_Answer):
 
 
 Answer = Annotated[BoolAnswer | ChoiceAnswer | ScoreAnswer, Field(discriminator="type")]
-
-
-A = TypeVar("A", BoolAnswer, ChoiceAnswer, ScoreAnswer)
 
 
 class Shown(NamedTuple):
@@ -118,7 +115,7 @@ class Answers(Mapping[str, Answer]):
         """What that view left out."""
         return self._shown[id].cuts if id in self._shown else []
 
-    def _typed(self, id: str, kind: type[A]) -> A:
+    def _typed[A: (BoolAnswer, ChoiceAnswer, ScoreAnswer)](self, id: str, kind: type[A]) -> A:
         answer = self._answers.get(id)
         if not isinstance(answer, kind):
             asked = ", ".join(f"{id} ({question.type})" for id, question in self._questions.items())

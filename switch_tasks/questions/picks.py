@@ -4,12 +4,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Awaitable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from ..errors import DomainError
-
-CaseT = TypeVar("CaseT")
-StateT = TypeVar("StateT")
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ def picking(
     return Pick(instructions, {choice.key: choice for choice in listed}, limit, keep_all, group)
 
 
-class ChoiceType(ABC, Generic[CaseT, StateT]):
+class ChoiceType[CaseT, StateT](ABC):
     """One kind of next step: what it offers, and what taking it does. `a | b` joins two kinds."""
 
     name: str
@@ -64,16 +61,16 @@ class ChoiceType(ABC, Generic[CaseT, StateT]):
     @abstractmethod
     def take(self, case: CaseT, state: StateT, choice: Choice) -> StateT | Awaitable[StateT]: ...
 
-    def __or__(self, other: "ChoiceType[CaseT, StateT]") -> "ChoiceType[CaseT, StateT]":
+    def __or__(self, other: ChoiceType[CaseT, StateT]) -> ChoiceType[CaseT, StateT]:
         return join(self, other)
 
 
-def join(*types: ChoiceType[CaseT, StateT]) -> ChoiceType[CaseT, StateT]:
+def join[CaseT, StateT](*types: ChoiceType[CaseT, StateT]) -> ChoiceType[CaseT, StateT]:
     """One choice type that offers the choices of all, in order, and hands each back to its own type."""
     return _Joined([leaf for type in types for leaf in (type.types.values() if isinstance(type, _Joined) else [type])])
 
 
-class _Joined(ChoiceType[CaseT, StateT]):
+class _Joined[CaseT, StateT](ChoiceType[CaseT, StateT]):
     def __init__(self, types: list[ChoiceType[CaseT, StateT]]) -> None:
         self.name = " | ".join(type.name for type in types)
         self.types = {type.name: type for type in types}

@@ -3,11 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic_core import to_json
-
-T = TypeVar("T")
 
 BYTES_PER_TOKEN = 3
 """A cautious figure: Jev averages 3.6 characters a token, and fewer than 3 in some legal text."""
@@ -46,7 +44,7 @@ class Budget:
     tokens: int
     cuts: list[Cut] = field(default_factory=list)
 
-    def spend(self, value: T) -> T:
+    def spend[T](self, value: T) -> T:
         """Count a value that is always shown whole."""
         self.tokens -= count_tokens(value)
         return value
@@ -60,7 +58,7 @@ class Budget:
         self.note(what, len(text) - len(kept), "characters")
         return self.spend(kept)
 
-    def take(
+    def take[T](
         self, what: str, items: Iterable[T], *, share: float = 1, keep: Literal["start", "end"] = "start"
     ) -> list[T]:
         """As many whole items as fit in a share of what is left, in their own order."""

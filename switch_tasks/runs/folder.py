@@ -41,7 +41,7 @@ class Totals(BaseModel):
     model_versions: list[str] = []
 
     @classmethod
-    def of(cls, results: Iterable[Result | None]) -> "Totals":
+    def of(cls, results: Iterable[Result | None]) -> Totals:
         """None stands for a case with no result."""
         ended, usage, versions = Counter[str](), Usage(), dict[str, None]()
         for result in results:
@@ -74,7 +74,7 @@ class RunInfo(BaseModel):
     reuse: list[str] = []
     """The earlier runs whose answers and corrections the last batch took."""
 
-    def difference(self, other: "RunInfo") -> str | None:
+    def difference(self, other: RunInfo) -> str | None:
         """Why results made under `other` cannot share a folder with these."""
         if (self.domain.name, self.domain.version) != (other.domain.name, other.domain.version):
             return (
@@ -115,7 +115,7 @@ class Run:
         try:
             check_format(fields := from_json(stored), f"{self.location}/{RUN}")
             return RunInfo.model_validate(fields)
-        except (ValueError, AttributeError):
+        except ValueError, AttributeError:
             return self._rebuilt_info()
 
     def _rebuilt_info(self) -> RunInfo:

@@ -33,7 +33,7 @@ class Log:
                 record = from_json(line)
                 texts.update(record.pop(TEXTS, {}))
                 record = _unpacked(record, texts) if b'"$' in line else record
-            except (ValueError, KeyError, AttributeError, TypeError):
+            except ValueError, KeyError, AttributeError, TypeError:
                 if number < len(lines):
                     note(f"{self._folder.location}/{self._name} is damaged at line {number}. The rest of it is lost.")
                     self._intact = lines[: number - 1]

@@ -25,7 +25,7 @@ class ObjectFolder(Folder):
         self.location = url.rstrip("/")
         self._store, self._path = _connect(self.location)
 
-    def __truediv__(self, name: str) -> "ObjectFolder":
+    def __truediv__(self, name: str) -> ObjectFolder:
         return ObjectFolder(f"{self.location}/{name}")
 
     def names(self) -> list[str]:

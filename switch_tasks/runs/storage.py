@@ -12,12 +12,10 @@ from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from io import FileIO
 from pathlib import Path
-from typing import IO, ParamSpec, TypeVar
+from typing import IO
 
 from ..errors import StorageError, SwitchTasksError, describe
 
-P = ParamSpec("P")
-T = TypeVar("T")
 _LOCK = threading.Lock()
 
 
@@ -26,7 +24,7 @@ class Folder(ABC):
     remote = False
 
     @abstractmethod
-    def __truediv__(self, name: str) -> "Folder": ...
+    def __truediv__(self, name: str) -> Folder: ...
 
     @abstractmethod
     def names(self) -> list[str]:
@@ -55,7 +53,7 @@ class Folder(ABC):
         """A file or a folder, if it exists."""
 
     @abstractmethod
-    def move_to(self, target: "Folder") -> None: ...
+    def move_to(self, target: Folder) -> None: ...
 
     @abstractmethod
     def read_lines(self, name: str) -> list[bytes]:
@@ -74,7 +72,7 @@ class Folder(ABC):
     def make_private(self) -> None:  # noqa: B027
         """Keep other users out of a new folder. An object store has its own rules for that."""
 
-    def siblings(self) -> list["Folder"]:
+    def siblings(self) -> list[Folder]:
         """The folders beside this one, as far as they can be trusted."""
         return []
 
@@ -82,7 +80,7 @@ class Folder(ABC):
         """For reading a file and writing it back. An object store has no locks, so there it holds for this process."""
         return _LOCK
 
-    async def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def call[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Work on this folder from async code. A disk answers sooner than a thread could start."""
         try:
             return await asyncio.to_thread(function, *args, **kwargs) if self.remote else function(*args, **kwargs)
@@ -98,13 +96,13 @@ class DiskFolder(Folder):
     def __init__(self, location: str) -> None:
         self.location = location
 
-    def __truediv__(self, name: str) -> "DiskFolder":
+    def __truediv__(self, name: str) -> DiskFolder:
         return DiskFolder(self._path(name))
 
     def names(self) -> list[str]:
         try:
             return sorted(name for name in os.listdir(self.location) if not name.startswith("."))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return []
 
     def holding(self, name: str) -> list[str]:
@@ -135,7 +133,7 @@ class DiskFolder(Folder):
         try:
             with FileIO(self._path(name)) as file:
                 return file.readall()
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     def write(self, name: str, data: bytes, *, sync: bool = False) -> None:

@@ -50,7 +50,7 @@ class Trace:
     steps: list[StepRecord]
 
     @classmethod
-    def read(cls, log: Log, where: str) -> "Trace | None":
+    def read(cls, log: Log, where: str) -> Trace | None:
         if not (records := list(log.read())):
             return None
         check_format(records[0], where)

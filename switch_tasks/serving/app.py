@@ -6,7 +6,7 @@ from collections.abc import Coroutine
 from dataclasses import replace
 from datetime import date
 from hmac import compare_digest
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from pydantic_core import to_json
@@ -25,7 +25,6 @@ from .limits import enforce
 from .refusals import Refusal, passed_on, refusal
 from .wire import read_request, write_reply
 
-T = TypeVar("T")
 CLIENT_LEFT = 499
 
 log = logging.getLogger(__name__)
@@ -111,7 +110,7 @@ class App:
         return {**listed, "identity": model.identity, "stands_for": stands_for, "kind": model.kind, "limits": limits}
 
 
-async def while_connected(http: Http, work: Coroutine[Any, Any, T]) -> T:
+async def while_connected[T](http: Http, work: Coroutine[Any, Any, T]) -> T:
     """Work for a client that has given up would only delay the others."""
     working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(http.receive())
     try:

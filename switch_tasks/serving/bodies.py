@@ -1,18 +1,13 @@
 """A request's bytes, within a limit: plain, compressed, or multipart as TypeSafe's SDK sends images."""
 
-import sys
 from collections.abc import AsyncGenerator
+from compression import zstd
 
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from .refusals import Refusal, invalid, refusal
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 
 async def read_body(http: Request, limit: int) -> tuple[bytes, dict[str, bytes]]:
@@ -46,12 +41,12 @@ def _decompressed(content: bytes, encoding: str, limit: int) -> bytes:
 
 
 async def _parts(headers: Headers, content: bytes) -> dict[str, bytes]:
-    async def whole() -> AsyncGenerator[bytes, None]:
+    async def whole() -> AsyncGenerator[bytes]:
         yield content
 
     try:
         form = await MultiPartParser(headers, whole(), max_part_size=len(content)).parse()
-    except (MultiPartException, ValueError):
+    except MultiPartException, ValueError:
         raise invalid("The body is not valid multipart form data.") from None
     parts = {name: part.encode() if isinstance(part, str) else await part.read() for name, part in form.items()}
     await form.close()

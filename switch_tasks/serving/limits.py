@@ -62,7 +62,7 @@ def _size(name: str, image: Image) -> tuple[int, int]:
 
     try:
         return PIL.Image.open(BytesIO(image.data), formats=["PNG", "JPEG"]).size
-    except (OSError, PIL.Image.DecompressionBombError):
+    except OSError, PIL.Image.DecompressionBombError:
         raise invalid(f"The asset {name!r} is not a usable PNG or JPEG image.") from None
 
 

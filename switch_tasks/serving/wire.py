@@ -100,7 +100,7 @@ def _question(id: str, asked: _Noul | _Choice | _Score) -> Question:
 def _image(name: str, asset: _Asset, parts: Mapping[str, bytes]) -> Image:
     try:
         data = parts[asset.part] if asset.part else b64decode(asset.data_base64 or "", validate=True)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise invalid(f"The asset {name!r} needs valid data_base64, or the name of a part that was sent.") from None
     return Image(data, "png" if data.startswith(b"\x89PNG") else "jpeg")
 

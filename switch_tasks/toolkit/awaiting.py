@@ -2,12 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from typing import TypeVar, cast
-
-T = TypeVar("T")
+from typing import cast
 
 
-async def all_finished(jobs: Sequence[Awaitable[T]]) -> list[T]:
+async def all_finished[T](jobs: Sequence[Awaitable[T]]) -> list[T]:
     """Like gather, but a failure waits for the others, whose work is under way and may be paid for."""
     if len(jobs) == 1:
         return [await jobs[0]]

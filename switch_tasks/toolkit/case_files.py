@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,7 +13,6 @@ from ..errors import InputError
 from .text import read_text
 from .validation import first_fault
 
-M = TypeVar("M", bound=BaseModel)
 NewCase = tuple[str, Mapping[str, str | dict[str, Any]]]
 """A name, and the text or JSON of each file."""
 
@@ -25,7 +24,7 @@ def case_file(folder: Path, name: str) -> Path:
     return next((found for found in sorted(folder.iterdir()) if found.name.lower() == name.lower()), path)
 
 
-def read_json(path: Path, model: type[M]) -> M:
+def read_json[M: BaseModel](path: Path, model: type[M]) -> M:
     """A JSON object as `model`, whatever the letter case of its keys, or an InputError that names the field."""
     if not path.is_file():
         raise InputError(f"{path} is missing.")
@@ -38,7 +37,7 @@ def read_json(path: Path, model: type[M]) -> M:
     return read_fields(fields, model, str(path))
 
 
-def read_fields(fields: Mapping[str, Any], model: type[M], where: str) -> M:
+def read_fields[M: BaseModel](fields: Mapping[str, Any], model: type[M], where: str) -> M:
     try:
         return model.model_validate({key.strip().lower(): value for key, value in fields.items() if value is not None})
     except ValidationError as error:

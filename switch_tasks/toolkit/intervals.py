@@ -35,12 +35,12 @@ class Interval:
         """For a difference: whether it is within the noise. With no interval, nothing shows that it is not."""
         return self.low is None or self.high is None or self.low <= 0 <= self.high
 
-    def within(self, least: float, most: float) -> "Interval":
+    def within(self, least: float, most: float) -> Interval:
         figures = (self.value, self.low, self.high)
         value, low, high = (each if each is None else min(max(each, least), most) for each in figures)
         return Interval(value or 0.0, low, high)
 
-    def widened_for(self, trials: float) -> "Interval":
+    def widened_for(self, trials: float) -> Interval:
         """For a share: no narrower than Wilson's interval, as resampling finds no doubt in 20 right of 20."""
         if self.low is None or self.high is None:
             return self

@@ -46,10 +46,10 @@ def is_own_request(host: str, origin: str | None) -> bool:
 class OwnRequestsOnly:
     """ASGI middleware that refuses every other request."""
 
-    def __init__(self, app: "ASGIApp") -> None:
+    def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
-    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name: value.decode("latin-1") for name, value in scope.get("headers", ())}
         if scope["type"] == "lifespan" or is_own_request(headers.get(b"host", ""), headers.get(b"origin")):
             await self._app(scope, receive, send)

@@ -178,7 +178,7 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
 
 
-def _reader(lines: Iterable[str], separator: str, quoted: bool = True, strict: bool = False) -> "_csv.Reader":
+def _reader(lines: Iterable[str], separator: str, quoted: bool = True, strict: bool = False) -> _csv.Reader:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
     mark = '"' if quoted else None
     return csv.reader(lines, delimiter=separator, quotechar=mark, strict=strict, skipinitialspace=True)

@@ -18,7 +18,7 @@ def plain(value: object) -> str:
     return "" if value is None else _CONTROL.sub("\ufffd", f"{value:.2f}" if isinstance(value, float) else str(value))
 
 
-def console(*, stderr: bool = False) -> "Console":
+def console(*, stderr: bool = False) -> Console:
     from rich.console import Console
 
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else 160

@@ -4,16 +4,13 @@ import asyncio
 from collections.abc import Callable
 from contextvars import ContextVar
 from threading import Event
-from typing import TypeVar
 
 from ..errors import INTERRUPTED, Stopped
-
-T = TypeVar("T")
 
 _cancelled: ContextVar[Event | None] = ContextVar("cancelled", default=None)
 
 
-async def in_thread(function: Callable[..., T], *arguments: object) -> T:
+async def in_thread[T](function: Callable[..., T], *arguments: object) -> T:
     """As `asyncio.to_thread`. Once this is cancelled, `check_cancelled` raises in the thread."""
     cancelled = Event()
     token = _cancelled.set(cancelled)

@@ -22,7 +22,7 @@ class Corpus:
     left_out: int
 
     @classmethod
-    def of(cls, runs: Sequence[Run], settings: Settings) -> "Corpus":
+    def of(cls, runs: Sequence[Run], settings: Settings) -> Corpus:
         found = list(lessons(runs, settings.min_value))
         readable = [replace(each, examples=[e for e in each.examples if not e.images]) for each in found]
         readable = [lesson for lesson in readable if lesson.examples]

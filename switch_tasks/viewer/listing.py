@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from ..analysis.digests import Digest, candidate_of, digest
 from ..deciders.base import Usage
@@ -20,8 +20,6 @@ from ..toolkit.scratch import ScratchTable
 from .trees import encoded
 from .verdicts import Verdict, verdicts
 from .viewed_run import ViewedRun, usage_cells
-
-T = TypeVar("T")
 
 AT_ONCE = 64
 FIRST_PATIENCE, PATIENCE = 0.1, 0.7
@@ -123,7 +121,7 @@ class Listing:
             "task": run.entry(id).task,
         }
 
-    def each(self, function: Callable[[str], T], ids: Sequence[str]) -> Iterator[T]:
+    def each[T](self, function: Callable[[str], T], ids: Sequence[str]) -> Iterator[T]:
         """An object store is slow to answer one read, but answers many at once."""
         if not self.run.folder.folder.remote:
             yield from map(function, ids)

@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..authoring.domain import Domain
 from ..authoring.hooks import GradedItem, plain_headline
@@ -14,8 +14,6 @@ from ..deciders.base import Usage
 from ..errors import InputError, describe
 from ..runs.folder import Run, RunInfo
 from ..runs.record import CaseRecord, Result
-
-T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +60,7 @@ class ViewedRun:
         self.folder, self.info = folder, folder.info
         return self.info
 
-    def attempt(self, hook: Callable[[], T]) -> T | None:
+    def attempt[T](self, hook: Callable[[], T]) -> T | None:
         """A fault in a domain's code costs only what that code would have shown."""
         try:
             return hook()

@@ -32,14 +32,14 @@ class Document:
     pictures: Sequence[Picture] = ()
     changes: Sequence[Change] = ()
     gaps: Sequence[Gap] = ()
-    attachments: Sequence["Document"] = ()
+    attachments: Sequence[Document] = ()
     hidden: Sequence[str] = field(default=(), repr=False)  # text that no reader would see, and so is in no block
 
     @property
     def text(self) -> str:
         return "\n\n".join(block.text for block in self.blocks)
 
-    def with_attachments(self) -> list["Document"]:
+    def with_attachments(self) -> list[Document]:
         return [self, *(inner for child in self.attachments for inner in child.with_attachments())]
 
     @property

@@ -23,7 +23,7 @@ def blaming() -> Iterator[None]:
     """Turns whatever a parser raises into `UnreadableError` or `MachineError`."""
     try:
         yield
-    except (UnreadableError, SwitchTasksError, ImportError):
+    except UnreadableError, SwitchTasksError, ImportError:
         raise
     except RecursionError:
         raise UnreadableError("its content is nested too deeply") from None

@@ -52,7 +52,7 @@ def _walk(folder: Path, within: Path) -> Iterator[tuple[Path, str | None]]:
                 seen.add(target)
                 inside = (child for child in path.iterdir() if not is_leftover(child.name))
                 waiting += sorted(inside, key=_natural_order, reverse=True)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             yield path, "it is a broken link" if path.is_symlink() else "it cannot be opened"
 
 

@@ -17,7 +17,7 @@ _BORDER = 20  # pixels
 _LARGEST_PNG = 400_000  # bytes; above it, a picture is a photograph and JPEG suits it
 
 
-def opened(data: bytes) -> "PIL.Image.Image":
+def opened(data: bytes) -> PIL.Image.Image:
     """A picture whose size is known and whose pixels are not decoded yet."""
     import PIL.Image
 
@@ -32,14 +32,14 @@ def opened(data: bytes) -> "PIL.Image.Image":
     return image
 
 
-def flattened(image: "PIL.Image.Image") -> "PIL.Image.Image":
+def flattened(image: PIL.Image.Image) -> PIL.Image.Image:
     """The right way up, and on white where it was transparent."""
     import PIL.Image
     from PIL.ImageOps import exif_transpose
 
     try:
         image = exif_transpose(image)
-    except (OSError, SyntaxError):
+    except OSError, SyntaxError:
         raise UnreadableError("it is damaged") from None
     if not image.has_transparency_data:
         return image.convert("RGB")
@@ -47,7 +47,7 @@ def flattened(image: "PIL.Image.Image") -> "PIL.Image.Image":
     return PIL.Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
 
 
-def encoded(image: "PIL.Image.Image", format: str, **options: int) -> bytes:
+def encoded(image: PIL.Image.Image, format: str, **options: int) -> bytes:
     out = io.BytesIO()
     image.save(out, format, **options)
     return out.getvalue()

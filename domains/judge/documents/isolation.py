@@ -68,7 +68,7 @@ class _Reader:
             pickle.dump(job, self.process.stdin)
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             raise programs.failure(_NAME, self.process.wait()) from None
 
 

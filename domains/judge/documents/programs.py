@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from threading import BoundedSemaphore
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from switch_tasks import Stopped
 from switch_tasks.toolkit.threads import check_cancelled
@@ -20,7 +20,6 @@ from .source import too_large
 if TYPE_CHECKING:
     import psutil
 
-T = TypeVar("T")
 Process = subprocess.Popen[bytes]
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -59,7 +58,7 @@ def start(name: str, command: Sequence[str], *, stderr: int, **variables: str) -
         raise MachineError(f"{name} could not be started: {error.strerror}.") from None
 
 
-def watch(name: str, process: Process, talk: Callable[[], T], seconds: float) -> T:
+def watch[T](name: str, process: Process, talk: Callable[[], T], seconds: float) -> T:
     """The result of `talk`, which waits for the process. Past a limit, or on Ctrl-C, the process is killed.
 
     The limit is on CPU time, so that a busy machine makes no file unreadable.
@@ -99,12 +98,12 @@ def failure(name: str, status: int, errors: bytes = b"") -> Exception:
     return MachineError(f"{name} failed with exit status {status}. {last_words}".strip())
 
 
-def _cpu_seconds(process: "psutil.Process") -> float:
+def _cpu_seconds(process: psutil.Process) -> float:
     times = process.cpu_times()
     return times.user + times.system
 
 
-def _kill_with_children(parent: "psutil.Process") -> None:
+def _kill_with_children(parent: psutil.Process) -> None:
     import psutil
 
     with suppress(psutil.Error):

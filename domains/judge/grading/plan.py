@@ -52,7 +52,7 @@ class Plan:
                 self._interpret(item)
 
     @staticmethod
-    def of(case: Case, state: Grading) -> "Plan":
+    def of(case: Case, state: Grading) -> Plan:
         """A step asks for it once for each request, so the latest is kept."""
         if not isinstance(case.latest_plan, Plan) or case.latest_plan.state is not state:
             case.latest_plan = Plan(case, state)

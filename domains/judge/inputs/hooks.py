@@ -44,7 +44,7 @@ class JudgeInputs(Domain[Any, Any]):
     case_files = ("task.md", "request.md", "rubric.*", "answer")
 
     @abstractmethod
-    def case_of(self, materials: "Materials") -> Any: ...
+    def case_of(self, materials: Materials) -> Any: ...
 
     @classmethod
     def is_shared(cls, folder: Path) -> bool:

@@ -50,7 +50,7 @@ def conversation_in(text: str) -> list[Any] | None:
         return None
     try:
         value = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     messages = value.get("messages") if isinstance(value, dict) else value
     is_chat = is_conversation(messages) and any(turn.role in ("user", "assistant") for turn in turns_in(messages))

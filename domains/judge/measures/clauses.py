@@ -79,7 +79,7 @@ class Clause:
             or any(map(_TEMPLATE.match, self.literals))
         )
 
-    def last_phrase(self) -> "Clause | None":
+    def last_phrase(self) -> Clause | None:
         """The "in one sentence" of "Gives the cause in one sentence"."""
         found = re.fullmatch(rf"(.+) ((?:in|within|using) [^{LITERAL}]+)", self.text, re.I)
         return Clause(found[2], []) if found and not NEGATION.search(found[1]) else None

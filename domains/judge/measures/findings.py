@@ -61,7 +61,7 @@ def is_json(text: Text) -> Finding:
     fenced = _FENCED.fullmatch(text.whole)
     try:
         json.loads(fenced[1] if fenced else text.whole, parse_constant=int)  # NaN is not JSON, nor an int.
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return Finding(False, "It is not valid JSON.")
     return Finding(True, "It is valid JSON.")
 

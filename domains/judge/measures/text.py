@@ -73,7 +73,7 @@ class Text:
         pages = [each.page_count or each.page_image_count for each in decks or self.documents]
         return sum(pages) if pages and all(pages) else None
 
-    def sections(self) -> Iterator[tuple[str, "Text"]]:
+    def sections(self) -> Iterator[tuple[str, Text]]:
         """Each heading, with what follows it up to the next. A numbered section takes in its subsections."""
         blocks = self.blocks
         for index, heading in enumerate(blocks):

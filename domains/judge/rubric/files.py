@@ -111,7 +111,7 @@ def _workbook(path: Path, notes: list[str]) -> object:
         if source.format_name != "sheets":
             source = libreoffice.convert(source, "xlsx")
         sheets = dict(visible_tables(source))
-    except (zipfile.BadZipFile, KeyError, SyntaxError):
+    except zipfile.BadZipFile, KeyError, SyntaxError:
         raise InputError("it is damaged. Save it again as .xlsx.") from None
     found = {}
     for name, lines in sheets.items():

@@ -39,7 +39,7 @@ class Node:
     """For an entry that has none, where its weight stands."""
     settings: dict[str, str] = field(default_factory=dict)
     """From lines below it such as `Weight: 2`."""
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     rows: Lines = field(default_factory=list)
 
     @property
@@ -47,7 +47,7 @@ class Node:
         """Of its marker: every number is "1", every letter "a" or "A"."""
         return re.sub(r"\d+", "1", re.sub(r"[a-z]+(?=[.)])", "a", re.sub(r"[A-Z](?=[.)])", "A", self.marker)))
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         for child in self.children:
             yield child
             yield from child.walk()

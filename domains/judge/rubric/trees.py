@@ -40,10 +40,10 @@ class _Place:
     in_tree: bool = False
     """Whether it is a sub-task, as PaperBench has them."""
 
-    def deeper(self) -> "_Place":
+    def deeper(self) -> _Place:
         return replace(self, depth=self.depth + 1)
 
-    def inside(self, group: Fields) -> "_Place":
+    def inside(self, group: Fields) -> _Place:
         """The title and the weight of the whole rubric, at depth 0, are not those of a group."""
         is_tree = "subtasks" in group
         titles = names.CATEGORY + names.TITLE + (() if is_tree else ("criterion",))

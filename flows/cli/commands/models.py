@@ -49,7 +49,7 @@ def _plugins() -> list[str]:
     return sorted(entry_points(group="switch_tasks.deciders").names)
 
 
-def _key(provider: "Provider") -> str:
+def _key(provider: Provider) -> str:
     for variable in provider.keys:
         if os.environ.get(variable, "").strip():
             return f"{variable} is set"

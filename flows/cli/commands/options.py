@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from switch_tasks.deciders.escalating import BELOW
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def pairs(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
@@ -24,7 +22,7 @@ def pairs(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]
     return parsed
 
 
-def model_options(command: F) -> F:
+def model_options[F: Callable[..., Any]](command: F) -> F:
     """Adds `model` and the keywords of `find_decider`."""
     limits: dict[str, Any] = {"multiple": True, "metavar": "NAME=VALUE", "callback": pairs}
     for option in reversed([

@@ -80,5 +80,5 @@ def _limits(window: float | None, *, sees: bool) -> dict[str, Any]:
 def _json(address: Address, path: str, body: Any = None, seconds: float = SECONDS) -> Any:
     try:
         return ask_now(address, path, seconds, body).raise_for_status().json()
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError):
+    except httpx.HTTPError, httpx.InvalidURL, ValueError:
         return None  # The first real request will say what is wrong.

@@ -90,7 +90,7 @@ class Session:
         async def make() -> Reply:
             try:
                 received = await self._client.post(body, self._wire.headers())
-            except (TransientError, TooLongError):
+            except TransientError, TooLongError:
                 raise
             except ModelError as error:
                 self._learn_from(error, style, fields)

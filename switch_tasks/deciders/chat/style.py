@@ -39,7 +39,7 @@ class Style:
         """After thinking, a model's tokens only repeat what it has decided, so their probabilities say nothing."""
         return self.logprobs and not self.thinks
 
-    def after_refusal(self, words: str, body: dict[str, Any]) -> "Style | None":
+    def after_refusal(self, words: str, body: dict[str, Any]) -> Style | None:
         """What to try after the server turned down a body of this style; None if its words blame nothing optional."""
         if self.max_tokens_field == "max_tokens" and "max_completion_tokens" in words:
             return replace(self, max_tokens_field="max_completion_tokens")

@@ -144,7 +144,7 @@ def _count(usage: Any, *path: str) -> int | None:
 def _tokens(given: Any) -> list[Token]:
     try:
         tokens = [Token(str(each["token"]), _rivals(each)) for each in given]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return []
     # The probability of the written token alone says nothing of the other options.
     return tokens if any(each.get("top_logprobs") for each in given) else []

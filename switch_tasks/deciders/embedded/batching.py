@@ -6,20 +6,16 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import Generic, TypeVar
-
-In = TypeVar("In", bound=Hashable)
-Out = TypeVar("Out")
 
 # One thread for every network: the runtime spreads each batch over the cores by itself.
 _worker = ThreadPoolExecutor(1, thread_name_prefix="embedded-model")
 
 
-async def on_worker(function: Callable[[], Out]) -> Out:
+async def on_worker[Out](function: Callable[[], Out]) -> Out:
     return await asyncio.wrap_future(_worker.submit(function))
 
 
-class Batched(Generic[In, Out]):
+class Batched[In: Hashable, Out]:
     """A function of many inputs, loaded when first needed. An input seen lately is not computed again."""
 
     def __init__(
@@ -66,7 +62,7 @@ class Batched(Generic[In, Out]):
                 self._waiting[:0] = unfinished
             _worker.submit(self._turn)
 
-    def _compute(self, jobs: list["_Job[In, Out]"]) -> None:
+    def _compute(self, jobs: list[_Job[In, Out]]) -> None:
         for job in jobs:
             if job.new:
                 job.new = False
@@ -80,7 +76,7 @@ class Batched(Generic[In, Out]):
             self._known.popitem(last=False)
 
 
-class _Job(Generic[In, Out]):
+class _Job[In: Hashable, Out]:
     def __init__(self, inputs: list[In]) -> None:
         self.inputs = inputs
         self.missing = OrderedDict.fromkeys(inputs)

@@ -72,7 +72,7 @@ def settings_in(path: Path) -> dict[str, Any]:
     """One of a model's JSON files; empty if the model has none of that name."""
     try:
         return dict(json.loads(path.read_bytes())) if path.is_file() else {}
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(f"{path} is damaged. Download or copy the model again.") from None
 
 

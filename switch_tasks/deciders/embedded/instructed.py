@@ -30,7 +30,7 @@ class InstructionDecider(EmbeddedDecider):
     async def _answers(self, request: Request) -> Sequence[Answer]:
         shown, questions = state_text(request.state), request.questions.values()
         logits = await self._replier(_prompt(shown, question) for question in questions)
-        return list(map(answer_of, questions, logits))
+        return list(map(answer_of, questions, logits, strict=True))
 
 
 def _prompt(shown: str, question: Question) -> tuple[str, tuple[str, ...]]:

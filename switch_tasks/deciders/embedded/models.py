@@ -46,8 +46,8 @@ def replier(weights: Weights, system: str, identity: str = "") -> Replier:
 
 
 @cache
-def embedder(weights: Weights = EMBEDDER) -> "Batched[str, Vector]":
-    def load() -> "Callable[[list[str]], list[Vector]]":
+def embedder(weights: Weights = EMBEDDER) -> Batched[str, Vector]:
+    def load() -> Callable[[list[str]], list[Vector]]:
         from .runtime.networks import Embedder
 
         return Embedder(weights)
@@ -81,7 +81,7 @@ async def count_input_tokens(request: Request) -> int:
 
 
 @cache
-def _tokenizer() -> "Tokenizer":
+def _tokenizer() -> Tokenizer:
     from .runtime.networks import tokenizer_of
 
     return tokenizer_of(EMBEDDER.folder())

@@ -93,7 +93,7 @@ def dig(value: Any, *path: str | int) -> Any:
     try:
         for key in path:
             value = None if isinstance(value, str) else value[key]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return value
 
@@ -102,7 +102,7 @@ def amount(value: Any, *path: str) -> float | None:
     """The count or the sum of money at a path, which some gateways write as text."""
     try:
         number = float(dig(value, *path))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return number if 0 <= number < inf else None
 

@@ -20,7 +20,7 @@ class Decisions(SystemOne):
     def answers(self, given: Any, questions: Mapping[str, Question]) -> dict[str, Answer]:
         try:
             by_name = {answer["name"]: _as_system_one(answer) for answer in given}
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise InvalidReplyError("The model's answers are not in OpenAI's decisions format.") from None
         return super().answers(by_name, questions)
 

@@ -23,5 +23,5 @@ def served_model(id: str, address: Address, timeout: float) -> Model:
         told = {name: listed[name] for name in ("identity", "stands_for", "limits")}
         kind = listed.get("kind", "decision")
         return Model(id=id, endpoint=address.endpoint, key_variable=address.key_variable, kind=kind, **told)
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise InputError(f"{url} is not this version of `switch-tasks serve`. Try --model custom/NAME.") from None

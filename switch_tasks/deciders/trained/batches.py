@@ -30,7 +30,7 @@ class Row:
     odds: float | None = None
     """The first log-odds of yes, for a yes-or-no question that was read."""
 
-    def sampled(self, most: int) -> "Row":
+    def sampled(self, most: int) -> Row:
         """The same question with its likeliest options, and others drawn at random."""
         if len(self.labels) <= most:
             return self

@@ -44,7 +44,7 @@ class TrainedDecider(Decider):
         version = f"{self._folder.name}@{self._trained.identity[:12]}"
         return Reply(answers, version, count_tokens([request.state, request.questions]))
 
-    def _load(self) -> "Student":
+    def _load(self) -> Student:
         from .student import Student
 
         return Student(self._folder, self._trained)

@@ -83,13 +83,13 @@ class Trained(BaseModel):
         parts = [self.files, self.temperatures, self.trust, self.settings.reads, ADAPTER_VERSION]
         return hashlib.sha256(to_json(parts)).hexdigest()[:32]
 
-    def seal(self, folder: Path) -> "Trained":
+    def seal(self, folder: Path) -> Trained:
         sealed = self.model_copy(update={"files": {path.name: file_hash(path) for path in sorted(folder.iterdir())}})
         (folder / TRAINED_MARK).write_text(sealed.model_dump_json(indent=2), encoding="utf-8")
         return sealed
 
     @classmethod
-    def read(cls, folder: Path) -> "Trained":
+    def read(cls, folder: Path) -> Trained:
         """Or InputError, unless the folder is just as training left it."""
         mend = "Copy the whole folder again, or train again."
         try:
@@ -100,7 +100,7 @@ class Trained(BaseModel):
                     "Use the release that trained it, or train again."
                 )
             trained = cls.model_validate(fields)
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise InputError(f"{folder / TRAINED_MARK} is damaged. {mend}") from None
         for name, hash in trained.files.items():
             if not (folder / name).is_file() or file_hash(folder / name) != hash:

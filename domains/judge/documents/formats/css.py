@@ -45,7 +45,7 @@ class Look(NamedTuple):
         blends_in = self.colour and self.background and (self.colour == self.background or self.colour.alpha == 0)
         return not (self.invisible or self.tiny or blends_in)
 
-    def inside(self, name: str, style: Style) -> "Look":
+    def inside(self, name: str, style: Style) -> Look:
         look = self
         if name in ("s", "del", "strike") or "line-through" in style.get("text-decoration", ""):
             look = look._replace(struck=True)

@@ -63,7 +63,7 @@ def _runs_on(before: str, last: str, after: str) -> bool:
 
 
 @cache
-def _english() -> "SpellChecker":
+def _english() -> SpellChecker:
     from spellchecker import SpellChecker
 
     return SpellChecker()

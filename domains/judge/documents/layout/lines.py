@@ -28,7 +28,7 @@ class Line(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
-    def is_over(self, other: "Line") -> bool:
+    def is_over(self, other: Line) -> bool:
         """Whether the two share any of the page's width."""
         return self.left < other.right and other.left < self.right
 

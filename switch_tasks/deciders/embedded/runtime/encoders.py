@@ -44,7 +44,7 @@ def build(graph: Graph, *, classifier: bool) -> None:
     graph.output("result", x)
 
 
-def _attention(graph: Graph, x: str, name: str, padding: str, distances: "_Distances | None") -> str:
+def _attention(graph: Graph, x: str, name: str, padding: str, distances: _Distances | None) -> str:
     heads = graph.config["num_attention_heads"]
     parts = [f"{name}.{part}{'_proj' if distances else ''}" for part in ("query", "key", "value")]
     query, key, value = (

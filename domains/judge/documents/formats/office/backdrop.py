@@ -15,7 +15,7 @@ class _Box(NamedTuple):
     right: int
     bottom: int
 
-    def meets(self, other: "_Box") -> bool:
+    def meets(self, other: _Box) -> bool:
         across = self.left <= other.right and other.left <= self.right
         return across and self.top <= other.bottom and other.top <= self.bottom
 

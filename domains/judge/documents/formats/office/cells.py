@@ -49,7 +49,7 @@ class Workbook:
             yield sheet.get("name", ""), hidden, self.part.linked(sheet)
 
     @cached_property
-    def results(self) -> "Results | None":
+    def results(self) -> Results | None:
         from .calculation import Results
 
         properties = PackagePart(self.part.source, "").first("core-properties")

@@ -34,7 +34,7 @@ def displayed(stored: str, code: str, *, from_1904: bool = False) -> str:
         shown = _figure(abs(number), tokens).strip()
         sign = "-" if signed and number < 0 and re.search("[1-9]", shown) else ""
         return sign + shown if shown else _general(number)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return stored
 
 

@@ -28,7 +28,7 @@ class PackagePart:
         self.name = name
 
     @classmethod
-    def main(cls, source: Source) -> "PackagePart":
+    def main(cls, source: Source) -> PackagePart:
         if main := cls(source, "").first("officeDocument"):
             return main
         raise UnreadableError("it is damaged: its main part is missing")
@@ -63,11 +63,11 @@ class PackagePart:
     def exists(self) -> bool:
         return self.source.member(self.name) is not None
 
-    def all(self, kind: str) -> Iterator["PackagePart"]:
+    def all(self, kind: str) -> Iterator[PackagePart]:
         targets = (link.target for link in self.links.values() if link.kind == kind)
         return (part for name in dict.fromkeys(targets) if (part := PackagePart(self.source, name)).exists)
 
-    def first(self, kind: str) -> "PackagePart | None":
+    def first(self, kind: str) -> PackagePart | None:
         return next(self.all(kind), None)
 
     def link(self, element: Element, *names: str) -> Link | None:
@@ -77,7 +77,7 @@ class PackagePart:
                 return self.links.get(value)
         return None
 
-    def linked(self, element: Element, name: str = "id") -> "PackagePart | None":
+    def linked(self, element: Element, name: str = "id") -> PackagePart | None:
         link = self.link(element, name)
         part = PackagePart(self.source, link.target) if link and not link.external else None
         return part if part and part.exists else None
