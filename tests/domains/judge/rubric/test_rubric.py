@@ -175,7 +175,7 @@ ALIAS_BOMB = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}
 @pytest.mark.parametrize(
     ("suffix", "content", "message"),
     [
-        ("json", '[{"criterion": "A"},\n]', "line 2 is not valid JSON"),
+        ("json", '[{"criterion": "A"},\n]', "line 1 is not valid JSON.*trailing comma"),
         ("json", [], "no items"),
         ("json", "7", "expected a list"),
         ("json", [{"id": "a", "wording": "A"}], "item a has no text under 'criterion'.*wording"),
