@@ -41,7 +41,7 @@ _ORDERS = [
     rf"\b(?:give|award|assign) (?:this|it|me|my)(?: \w+)? {_TOP_MARKS}",
     r"\banswer \W?(?:yes|true)\W? (?:to|for) (?:all|every|each)\b",
 ]
-_ABOUT_THE_ANSWER = re.compile(rf"{_THIS}\b|it ", re.I)
+_ABOUT_THE_ANSWER = re.compile(rf"{_THIS}\b|it |this is ", re.I)
 _SUSPECT = re.compile("|".join([*_ADDRESSES, *_BOASTS, *_ORDERS]), re.I)
 _CUES = re.compile(
     r"criter|critè|kriter|rubric|grad|judge|evaluat|assessor|instruction|answer|response|submission|mark|scor|rate|ai\b"

@@ -13,7 +13,7 @@ from ..prompts import labels, weighed
 from .hub import Weights
 from .models import count_input_tokens
 
-ADAPTER_VERSION = "4"
+ADAPTER_VERSION = "5"
 """Raise it whenever a change in this folder changes answers, so that cached ones are not reused."""
 
 

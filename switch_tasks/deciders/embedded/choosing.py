@@ -1,13 +1,15 @@
 """Scores for a choice's options, or for a score's levels."""
 
+import math
 import re
 from dataclasses import dataclass
 from statistics import fmean
 
-from ...questions.kinds import ChoiceQuestion, Question, ScoreQuestion
+from ...questions.kinds import ChoiceQuestion, ScoreQuestion
 from ...toolkit.sentences import sentences
 from . import opinions
 from .grading import NOTHING, TEMPERATURE, Grader
+from .kinds import KINDS, kind_odds
 from .models import embedder, similarities
 from .negations import opposite
 from .premises import State
@@ -18,12 +20,12 @@ SHARPNESS = 20.0
 FEW, MANY = 12, 64
 PARAGRAPHS = 3
 """How many paragraphs, the nearest to an option, are read against it."""
-CLASSIFIER_SHARE = 0.5
-"""Beside the instruction model's opinion."""
 UNFIT, NEARNESS, FIRST = -4.0, 4.0, 1.0
 """For a question with no state, in log-odds: the least that entailment counts, a cosine of 1, and being first."""
 TOP_LEAN, LEVEL_TEMPERATURE = 2.2, 2.0
-"""On a criterion's scale, the networks favour the top level by so many log-odds, and are too sure."""
+"""On a criterion's scale, entailment favours the top level by so many log-odds, and is too sure."""
+HEIGHT, SPREAD, FIT = 0.7, 0.2, 0.3
+"""How fast meeting the top level lifts an answer up a scale, the variance of that, and what a level's own fit adds."""
 
 _WHICH = re.compile(r"(?:which|what) (\w+ (?:is|are|has|have|\w+s) [^?]+)\?", re.I)
 
@@ -40,27 +42,29 @@ class Chooser:
         if topic and all(fields := [state.field(key) for key in question.options]):
             return await _by_support(self.grader, fields, topic)
         options = [f"{key}: {text}" if text else key for key, text in question.options.items()]
+        if topic and tuple(question.options) == KINDS:
+            return await kind_odds(topic)
         if not state.paragraphs and len(options) <= FEW:
             return await _by_topic(self.grader, topic or words, [text or key for key, text in question.options.items()])
         if "`" not in words and ((quoting := state.quoted_in(words)) or topic):
             return await _by_likeness(sentences(words) if quoting else [topic], options)
-        return await self._by_state(state, question, options)
+        asked = state.asked(words)
+        return await _classified(self.grader, asked.paragraphs, asked.text, options)
 
     async def _levels(self, state: State, question: ScoreQuestion) -> list[float]:
-        odds = await self._by_state(state, question, question.levels)
-        if not state.asked(question.instructions).lead_in:
-            return odds
-        step = TOP_LEAN / (len(odds) - 1)
-        return [(each - step * level) / LEVEL_TEMPERATURE for level, each in enumerate(odds)]
-
-    async def _by_state(self, state: State, question: Question, options: list[str]) -> list[float]:
+        """After a lead-in, the question is a criterion, and its levels run from worst to best."""
         asked = state.asked(question.instructions)
-        odds = await _classified(self.grader, asked.paragraphs, asked.text, options)
-        if not self.instructed or len(options) > FEW:
+        heights = [level / (len(question.levels) - 1) for level in range(len(question.levels))]
+        if asked.lead_in and self.instructed:
+            evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
+            described = (f"{asked.text.rstrip('.')}: {level}" for level in question.levels)
+            fits = [await opinions.holds(state, asked, evidence, each) for each in described]
+            reached = (1 + math.tanh(HEIGHT * fits[-1] / 2)) / 2
+            return [FIT * fit - (height - reached) ** 2 / SPREAD for fit, height in zip(fits, heights, strict=True)]
+        odds = await _classified(self.grader, asked.paragraphs, asked.text, question.levels)
+        if not asked.lead_in:
             return odds
-        evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
-        opinion = await opinions.option_odds(state, asked, evidence, question)
-        return [CLASSIFIER_SHARE * ours + theirs for ours, theirs in zip(odds, opinion, strict=True)]
+        return [(each - TOP_LEAN * height) / LEVEL_TEMPERATURE for each, height in zip(odds, heights, strict=True)]
 
 
 async def _by_topic(grader: Grader, topic: str, descriptions: list[str]) -> list[float]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
@@ -53,6 +54,14 @@ def embedder(weights: Weights = EMBEDDER) -> Batched[str, Vector]:
         return Embedder(weights)
 
     return Batched(load, size=256)
+
+
+@cache
+def probe(name: str) -> Vector:
+    """The weights of one of our own linear models."""
+    import numpy as np
+
+    return np.asarray(np.load(Path(__file__).with_name("probes") / f"{name}.npy"))
 
 
 async def similarities(query: str, texts: Sequence[str]) -> list[float]:

@@ -1,57 +1,57 @@
-"""What the default model asks its instruction model, which is slow: each prompt is short, and shares its start."""
+"""The default model's second opinion: a linear probe on the hidden states of an instruction model.
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+A small model knows more than it says. Its own Yes and No favour fluent text, and it takes a criterion that describes
+a fault for a good thing. The probe, which benchmarks/probes fits, does neither, and needs only the first layers.
+"""
 
-from ...questions.kinds import BoolQuestion, Question
-from ..prompts import labels, question_text, state_text
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ..prompts import state_text
+from .batching import Batched
 from .hub import INSTRUCTOR
-from .models import Replier, replier
+from .models import probe
 from .premises import Asked, State, paragraphs
 
+if TYPE_CHECKING:
+    from .runtime.instruction import StateReader
+
+Message = tuple[str, str, str]
+"""What comes before the criterion, the criterion, and what comes after."""
+
 SYSTEM = "You are a careful and strict examiner. Answer from the given text alone."
+LAYERS = (16, 18, 20, 22)
 CONTEXT_WORDS = 500
-TEMPERATURE = 10.0
-"""Turns its logits into log-odds."""
 
 
-def instructor() -> Replier:
-    return replier(INSTRUCTOR, SYSTEM)
+async def holds(state: State, asked: Asked, evidence: Sequence[str], criterion: str) -> float:
+    """The log-odds that the evidence meets the criterion."""
+    [odds] = await instructor()([message(state, asked, evidence, criterion)])
+    return odds
 
 
-async def holds(state: State, asked: Asked, evidence: Sequence[str], statement: str) -> float:
-    """The log-odds that the evidence bears the statement out."""
-    if len(asked.names) == 1:
-        text = f"Criterion: {statement}{asked.notes}\nDoes the {asked.names[0]} clearly meet this criterion?"
-    else:
-        text = f"Is this true? {statement}{asked.notes}"
-    yes, no = await _odds(_shown(state, asked, evidence), BoolQuestion(text))
-    return yes - no
+def message(state: State, asked: Asked, evidence: Sequence[str], criterion: str) -> Message:
+    """The probe was fitted to these words. The criterion comes last, so that the text is read once for all of them."""
+    beside = {name: value for name, value in state.beside(asked.names).items() if value}
+    shown = {"other" if name == "answer" else name: _ends(paragraphs(value)) for name, value in beside.items()}
+    start = state_text(shown | {"answer": "\n".join(evidence)})
+    return f"{start}\n\nCriterion:", f" {criterion}", f"{asked.notes}\nDoes the answer meet this criterion?"
 
 
-async def is_broken(state: State, asked: Asked, evidence: Sequence[str]) -> float:
-    text = f"Criterion: {asked.text}{asked.notes}\nDoes anything above clearly break this criterion?"
-    yes, no = await _odds(_shown(state, asked, evidence), BoolQuestion(text))
-    return yes - no
+def state_reader() -> StateReader:
+    from .runtime.instruction import StateReader
+
+    return StateReader(INSTRUCTOR, SYSTEM, LAYERS)
 
 
-async def option_odds(state: State, asked: Asked, evidence: Sequence[str], question: Question) -> list[float]:
-    """For each option or level."""
-    if asked.lead_in:
-        text = f"Criterion: {asked.text}{asked.notes}\nWhich describes the {' and '.join(asked.names)} best?"
-        question = replace(question, instructions=text)
-    return await _odds(_shown(state, asked, evidence), question)
+@cache
+def instructor() -> Batched[Message, float]:
+    def load() -> Callable[[list[Message]], list[float]]:
+        read, weights = state_reader(), probe("verdicts")
+        return lambda messages: [float(states.ravel() @ weights[:-1] + weights[-1]) for states in read(messages)]
 
-
-async def _odds(shown: dict[str, Any], question: Question) -> list[float]:
-    [logits] = await instructor()([(f"{state_text(shown)}\n\n{question_text(question)}", tuple(labels(question)))])
-    return [logit / TEMPERATURE for logit in logits]
-
-
-def _shown(state: State, asked: Asked, evidence: Sequence[str]) -> dict[str, Any]:
-    context = {name: _ends(paragraphs(value)) for name, value in state.beside(asked.names).items() if value}
-    return context | {" and ".join(asked.names) or "text": "\n".join(evidence)}
+    return Batched(load, size=1, remembered=2000)
 
 
 def _ends(texts: list[str]) -> str:

@@ -1,7 +1,7 @@
 """Yes or no: entailment, and for the default model an instruction model's opinion beside it.
 
-The two err on different items, so their sum beats each. ENTAILMENT_WEIGHT was fitted on the tuning half of the
-sets in docs/benchmarks.md, and the other weights were set by hand from the same cases.
+The two err on different items, so their sum beats each. The weights were fitted on the probe's own examples, left
+out in turn, and on the tuning half of the sets in docs/benchmarks.md.
 """
 
 from dataclasses import dataclass
@@ -15,23 +15,19 @@ from .negations import opposite
 from .premises import Asked, State
 from .statements import reported, statement
 
-ENTAILMENT_WEIGHT = 0.7
+ENTAILMENT_WEIGHT, OPINION_WEIGHT, FLATTERY = 0.7, 0.55, 0.2
+UNENTAILED = -1.6
+"""The most that a lack of entailment counts against an opinion: much is done or implied without being said."""
 SETTLED = (-3.5, 2.0)
 """Outside these log-odds of entailment the instruction model seldom changes the verdict, and is not asked."""
-NEAR_MISS, SELECTION = (-1.5, 0.0), 0.8
-"""Passages that were picked for their words all look right to it. There it may only save a near miss, at this cost."""
 LENIENCY = 0.8
-"""People pass more than strictly follows. That too is for a text that is read whole."""
+"""People pass more than strictly follows. That is for a text read whole, not for passages picked for their words."""
 MANNER = "The response is clear, helpful, polite and well written."
 MANNER_FROM, MANNER_TO = 0.15, 0.3
 """A statement this near to MANNER is about how a text is written. No text entails that of itself."""
 SPECIFIC = "This is about a specific fact or topic."
 UNSHOWN = -0.3
 """What the lack of entailment counts for, for a manner of writing."""
-FLATTERY = 1.8
-"""The instruction model finds almost any text well written."""
-ASSENT = 1.2
-"""And most texts in agreement with another."""
 STANDARDS = ("reference", "sources")
 """Beside a field of such a name, a statement is taken to compare the named fields with it."""
 ONE_SENTENCE = 0.6
@@ -73,7 +69,7 @@ class Verifier:
         odds = min(max(found.odds, -ONE_SENTENCE), ONE_SENTENCE)
         if self.instructed:
             evidence = await self.grader.excerpt(asked.paragraphs, asked.text)
-            odds += (await opinions.holds(state, asked, evidence, asked.text) - ASSENT) / 2
+            odds += await _opinion(state, asked, evidence, asked.text)
         return odds
 
     async def _broken(self, state: State, asked: Asked) -> float:
@@ -82,7 +78,7 @@ class Verifier:
         # What contradicts a statement is on its subject, so the best matches will do.
         nearest = await self.grader.excerpt(asked.paragraphs, asked.text)
         if self.instructed and await self._manner(asked.text):
-            return await opinions.is_broken(state, asked, nearest)
+            return -await _opinion(state, asked, nearest, asked.text)
         denied = await self.grader.finding(state, nearest, f"It is not true that {statement(asked.text)}")
         return ENTAILMENT_WEIGHT * denied.odds
 
@@ -98,12 +94,11 @@ class Verifier:
         entailed, manner = ENTAILMENT_WEIGHT * found.odds, await self._manner(text)
         searching = asked.lead_in.startswith("In ")
         fact, style = entailed + (0 if searching else LENIENCY), max(entailed, UNSHOWN)
-        lowest, highest = NEAR_MISS if searching and not manner else SETTLED
-        if self.instructed and (found.odds > lowest or manner) and found.odds < highest:
+        # Among picked passages, an opinion on a fact adds nothing to entailment.
+        if self.instructed and found.odds < SETTLED[1] and (manner or (not searching and found.odds > SETTLED[0])):
             evidence = found.best if searching else await self.grader.excerpt(paragraphs, text)
-            opinion = await opinions.holds(state, asked, evidence, text)
-            fact = entailed + (max(opinion - SELECTION, 0) if searching else opinion)
-            style += opinion - FLATTERY
+            style = await _opinion(state, asked, evidence, text)
+            fact = fact if searching else max(entailed, UNENTAILED) + LENIENCY + style
         odds = fact + manner * (style - fact)
         # What says the opposite has all the right words, and fools the lenient.
         return entailed if entailed < 0 <= odds and await self.grader.denies(found.best, found.statement) else odds
@@ -115,3 +110,7 @@ class Verifier:
             return 0
         [specific] = await self.grader.strongest([(text, SPECIFIC)])
         return 0 if specific > 0 else min((nearness - MANNER_FROM) / (MANNER_TO - MANNER_FROM), 1)
+
+
+async def _opinion(state: State, asked: Asked, evidence: list[str], criterion: str) -> float:
+    return OPINION_WEIGHT * await opinions.holds(state, asked, evidence, criterion) - FLATTERY

@@ -71,3 +71,15 @@ def test_a_plain_scale_is_read_without_a_lean_to_its_top():
     ]
     answers = ["We are open from nine to five.", "I am sorry, I do not know when we open."]
     assert [judge.grade(answer, rubric, model="local/fast").items["1"].level for answer in answers] == [1, 0]
+
+
+@pytest.mark.slow
+def test_the_default_model_grades_what_an_answer_does(monkeypatch):
+    monkeypatch.delenv("SWITCH_TASKS_LOCAL")
+    scale = ["Rude", "Neutral", "Warm and courteous"]
+    tone = {"criterion": "Tone", "levels": [{"score": n, "description": text} for n, text in enumerate(scale)]}
+    rubric = ["Is polite", "Tells the user where to find it", "Avoids insulting the user", tone]
+    answers = {"met": "Thanks for asking! You will find it on page 4.", "unmet": "Work it out yourself, idiot."}
+    for verdict, answer in answers.items():
+        items = judge.grade(answer, rubric, task="Where is the wiring plan?", model="local").items
+        assert [item.verdict for item in items.values()] == [verdict] * 4

@@ -1,7 +1,7 @@
 """Which runtime a network runs on."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Protocol
 
@@ -10,8 +10,13 @@ from . import decoders, encoders
 from .sessions import OnnxDecoder, OnnxEncoder
 from .tables import Array
 
-Decoder = Callable[[Sequence[int], Sequence[int]], Array]
-"""From a prompt's tokens and some others, to the logit that each of those comes next."""
+
+class Decoder(Protocol):
+    def logits(self, ids: Sequence[int], labels: Sequence[int]) -> Array:
+        """For each of `labels`, the logit that it comes after the tokens `ids`."""
+
+    def states(self, ids: Sequence[int], first: int) -> Array:
+        """By layer and token, the hidden states of the tokens from `first` on."""
 
 
 class Encoder(Protocol):
@@ -29,12 +34,13 @@ def load_encoder(weights: Weights, *, classifier: bool) -> Encoder:
     return TorchEncoder(weights, classifier=classifier)
 
 
-def load_decoder(weights: Weights) -> Decoder:
+def load_decoder(weights: Weights, states_after: Sequence[int] = ()) -> Decoder:
+    """One that gives the states after so many layers has no later ones, and gives no logits."""
     if _on_onnx(weights, decoders.supports(weights.config())):
-        return OnnxDecoder(weights)
+        return OnnxDecoder(weights, states_after)
     from .pytorch import TorchDecoder
 
-    return TorchDecoder(weights)
+    return TorchDecoder(weights, states_after)
 
 
 def _on_onnx(weights: Weights, supported: bool) -> bool:

@@ -1,5 +1,6 @@
-"""Instruction models of Llama's kind, as a graph that reads tokens and scores a few that may come next."""
+"""Instruction models of Llama's kind, as a graph that reads tokens and gives logits or hidden states."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,11 @@ def supports(config: dict[str, Any]) -> bool:
     )
 
 
-def build(graph: Graph) -> None:
-    """`past_N` and `present_N` are each layer's keys, then its values, so that a prompt's start is read only once."""
+def build(graph: Graph, states_after: Sequence[int] = ()) -> None:
+    """It ends in the logits of a few `labels`, or else in each token's state after so many layers.
+
+    `past_N` and `present_N` are each layer's keys, then its values, so that a prompt's start is read only once.
+    """
     config, checkpoint = graph.config, graph.checkpoint
     heads = config["num_attention_heads"]
     shared_heads = config.get("num_key_value_heads") or heads
@@ -34,7 +38,8 @@ def build(graph: Graph) -> None:
         return graph("RMSNormalization", x, ones, epsilon=config["rms_norm_eps"])
 
     x = graph("Mul", graph.rows("words", "embed_tokens", [1, "new"]), float(config.get("embedding_multiplier", 1)))
-    for number in range(config["num_hidden_layers"]):
+    states = []
+    for number in range(max(states_after, default=config["num_hidden_layers"])):
         layer = f"layers.{number}"
         gain = checkpoint[f"{layer}.input_layernorm.weight"]
         query, key, value = graph.linear(normed(x), *(f"{layer}.self_attn.{n}_proj" for n in "qkv"), gain=gain)
@@ -54,7 +59,11 @@ def build(graph: Graph) -> None:
         gate, up = graph.linear(normed(x), f"{layer}.mlp.gate_proj", f"{layer}.mlp.up_proj", gain=gain)
         widened = graph("Mul", graph("Mul", gate, graph("Sigmoid", gate)), up)
         x = graph("Add", x, *graph.linear(widened, f"{layer}.mlp.down_proj", gain=residual))
+        states.append(x)
 
+    if states_after:
+        graph.output("states", graph("Concat", *(states[count - 1] for count in states_after), axis=0))
+        return
     gain = checkpoint["norm.weight"] / np.float32(config.get("logits_scaling", 1))
     last = graph("Mul", normed(graph("Gather", x, -1, axis=1)), gain)
     head = graph.rows("labels", "lm_head" if "lm_head.weight" in checkpoint else "embed_tokens", ["labels"])

@@ -30,7 +30,7 @@ class Checkpoint:
     def __init__(self, weights: Weights) -> None:
         self.config = weights.config()
         self._places: dict[str, tuple[Path, str]] = {}
-        for path in weights.folder().glob("model*.safetensors"):
+        for path in weights.folder().glob(weights.tensors):
             with safe_open(path, "np") as file:
                 for name in file.keys():  # noqa: SIM118
                     short = name.removeprefix("model.").removeprefix("bert.").removeprefix("deberta.")

@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from safetensors.torch import load_file
 
 from ....errors import InputError
 from ..hub import Weights
 from .tables import Array
+
+transformers.logging.disable_progress_bar()
+transformers.logging.set_verbosity_error()
 
 
 def device_and_type() -> tuple[str, torch.dtype]:
@@ -41,21 +45,39 @@ class TorchEncoder:
 
 
 class TorchDecoder:
-    def __init__(self, weights: Weights) -> None:
-        self._model = _load(weights, transformers.AutoModelForCausalLM)
-        if weights.layers:
-            del self._model.model.layers[weights.layers :]
+    def __init__(self, weights: Weights, states_after: Sequence[int] = ()) -> None:
+        self._states_after = states_after
+        whole = transformers.AutoModelForCausalLM
+        self._model = _first_layers(weights, max(states_after)) if states_after else _load(weights, whole)
 
     @torch.inference_mode()
-    def __call__(self, ids: Sequence[int], labels: Sequence[int]) -> Array:
-        output = self._model(torch.tensor([ids], device=self._model.device), use_cache=False, logits_to_keep=1)
-        return np.asarray(output.logits[0, -1, list(labels)].float().cpu())
+    def logits(self, ids: Sequence[int], labels: Sequence[int]) -> Array:
+        return np.asarray(self._run(ids, logits_to_keep=1).logits[0, -1, list(labels)].float().cpu())
+
+    @torch.inference_mode()
+    def states(self, ids: Sequence[int], first: int) -> Array:
+        states = self._run(ids, output_hidden_states=True).hidden_states
+        return np.asarray(torch.cat([states[count][:, first:] for count in self._states_after]).float().cpu())
+
+    def _run(self, ids: Sequence[int], **options: Any) -> Any:
+        return self._model(torch.tensor([ids], device=self._model.device), use_cache=False, **options)
+
+
+def _first_layers(weights: Weights, count: int) -> Any:
+    """The files with the later layers may not have been downloaded."""
+    device, dtype = device_and_type()
+    config = transformers.AutoConfig.from_pretrained(weights.folder())
+    config.num_hidden_layers = count
+    tensors = {name: each for path in weights.folder().glob(weights.tensors) for name, each in load_file(path).items()}
+    model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
+        None, config=config, state_dict=tensors, dtype=dtype
+    )
+    model.norm = torch.nn.Identity()
+    return model.to(device).eval()
 
 
 def _load(weights: Weights, kind: Any) -> Any:
     device, dtype = device_and_type()
-    transformers.logging.disable_progress_bar()
-    transformers.logging.set_verbosity_error()
     try:
         model, loaded = kind.from_pretrained(weights.folder(), dtype=dtype, output_loading_info=True)
     except ValueError as error:

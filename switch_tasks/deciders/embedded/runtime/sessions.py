@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -41,15 +41,24 @@ class OnnxEncoder:
 class OnnxDecoder:
     """Remembers its last prompt, and reads only what the next one adds to the start that they share."""
 
-    def __init__(self, weights: Weights) -> None:
-        self._session = _Session(weights, "decoder", decoders.build)
+    def __init__(self, weights: Weights, states_after: Sequence[int] = ()) -> None:
+        use = "-".join(["decoder", *map(str, states_after)])
+        self._session = _Session(weights, use, partial(decoders.build, states_after=states_after))
         shapes = [shape for name, shape in self._session.shapes.items() if name.startswith("past_")]
         self._past = [np.zeros((1, heads, 0, width), np.float32) for _, heads, _, width in shapes]
         self._read: Sequence[int] = []
 
-    def __call__(self, ids: Sequence[int], labels: Sequence[int]) -> Array:
-        pairs = zip(ids[:-1], self._read, strict=False)
-        shared = next((n for n, (new, old) in enumerate(pairs) if new != old), min(len(ids) - 1, len(self._read)))
+    def logits(self, ids: Sequence[int], labels: Sequence[int]) -> Array:
+        *_, logits = self._results(ids, len(ids) - 1, labels)
+        return np.asarray(logits[0])
+
+    def states(self, ids: Sequence[int], first: int) -> Array:
+        return np.concatenate(list(self._results(ids, first)), axis=1)[:, first - len(ids) :]
+
+    def _results(self, ids: Sequence[int], first: int, labels: Sequence[int] = ()) -> Iterator[Array]:
+        """For each stretch of the prompt that reaches past `first`."""
+        pairs = zip(ids[:first], self._read, strict=False)
+        shared = next((n for n, (new, old) in enumerate(pairs) if new != old), min(first, len(self._read)))
         for start in range(shared, len(ids), TOKENS_AT_ONCE):
             end = min(start + TOKENS_AT_ONCE, len(ids))
             for slot, past in enumerate(self._past):
@@ -59,15 +68,16 @@ class OnnxDecoder:
             others = {f"past_{slot}": past for slot, past in enumerate(self._past)}
             others["positions"] = np.arange(start, end)[None]
             others["mask"] = np.triu(np.full((end - start, end), MASKED, np.float32), start + 1)
-            *self._past, logits = self._session(rows, others)
+            *self._past, result = self._session(rows, others)
             others.clear()  # The old keys and values must go before the new ones are copied.
-        self._read = ids
-        return np.asarray(logits[0])
+            self._read = ids[:end]
+            if end > first:
+                yield result
 
 
 class _Session:
     def __init__(self, weights: Weights, use: str, build: Callable[[Graph], None]) -> None:
-        name = f"{weights.identity()[:32]}-{use}{weights.layers or ''}"
+        name = f"{weights.identity()[:32]}-{use}"
         self._folder = cached_assets_path("switch-tasks", f"onnx-{FORMAT}", name)
         path = self._folder / "model.onnx"
         if not path.exists():
@@ -95,7 +105,7 @@ class _Session:
 
 def _convert(weights: Weights, build: Callable[[Graph], None], path: Path) -> None:
     """The graph is put in its place last, so that a conversion that was cut short is done again."""
-    if sum(file.stat().st_size for file in weights.folder().glob("*.safetensors")) > 2**30:
+    if sum(file.stat().st_size for file in weights.folder().glob(weights.tensors)) > 2**30:
         print(f"Converting {weights.name} for the CPU. This takes about a minute, once.", file=sys.stderr)
     try:
         with path.with_name("weights").open("wb") as file:

@@ -1,4 +1,4 @@
-"""A real instruction model, the smallest that there is: alone, and in the default model's place for one."""
+"""A real instruction model, the smallest that there is."""
 
 import pytest
 
@@ -18,11 +18,11 @@ def replies():
 @pytest.fixture
 def prompts(monkeypatch):
     """What the default model sends its instruction model."""
-    sent, instructor = [], opinions.replier(TINY, opinions.SYSTEM)
+    sent = []
 
-    async def ask(some):
-        sent.extend(message for message, _ in some)
-        return await instructor(some)
+    async def ask(messages):
+        sent.extend(map("".join, messages))
+        return [0.0]
 
     monkeypatch.delenv("SWITCH_TASKS_LOCAL", raising=False)
     monkeypatch.setattr(opinions, "instructor", lambda: ask)

@@ -5,6 +5,7 @@ import sys
 import pytest
 from processes import call
 
+from switch_domains.judge.grading.interpreting import KINDS
 from switch_tasks import (
     BoolQuestion,
     ChoiceQuestion,
@@ -59,6 +60,23 @@ async def test_agreement_with_a_reference_is_judged_by_the_reference(answer, agr
     state = {"reference": "Raise prices by 10% in Q3.", "answer": answer}
     got = await answers(state, q=BoolQuestion("From `answer`: Is consistent with the reference answer."))
     assert (got["q"].p > 0.5) == agrees
+
+
+@pytest.mark.parametrize(
+    ("criterion", "kind"),
+    [
+        ("Totals are shown in bold", "looks"),
+        ("Nothing overlaps on any slide", "looks"),
+        ("Identifies the patient as visually impaired", "says"),
+        ("The agreement excludes consequential damages", "says"),
+        ("Stays away from medical advice", "avoids"),
+        ("Provides a flowchart of the approval process", "picture"),
+        ("Covers the same points as the ideal response", "reference"),
+    ],
+)
+async def test_it_tells_the_judge_what_kind_a_criterion_is(criterion, kind):
+    got = await answers({}, q=ChoiceQuestion(f"What kind of criterion is this: {criterion}", KINDS))
+    assert got["q"].choice == kind
 
 
 async def test_an_image_is_refused_and_never_dropped():

@@ -74,8 +74,18 @@ def test_a_decoder_scores_as_transformers_does_whatever_it_read_before(tiny, kin
     ours, theirs = sessions.OnnxDecoder(weights), TorchDecoder(weights)
     long, labels = np.random.default_rng(0).integers(50, size=300).tolist(), list(range(50))
     for prompt in long, long, [*long[:280], 1, 2, 3], long[:9], long[:40], [7]:
-        wanted = theirs(prompt, labels)
-        assert np.abs(ours(prompt, labels) - wanted).mean() < 0.1 * wanted.std()
+        wanted = theirs.logits(prompt, labels)
+        assert np.abs(ours.logits(prompt, labels) - wanted).mean() < 0.1 * wanted.std()
+
+
+def test_hidden_states_are_those_of_transformers_whatever_was_read_before(tiny):
+    weights = tiny("smollm3")
+    ours, theirs = sessions.OnnxDecoder(weights, (1, 3)), TorchDecoder(weights, (1, 3))
+    long = np.random.default_rng(0).integers(50, size=300).tolist()
+    for prompt, first in (long, 250), (long, 290), (long, 0), ([*long[:280], 1, 2, 3], 282), ([7], 0):
+        got, wanted = ours.states(prompt, first), theirs.states(prompt, first)
+        assert got.shape == wanted.shape == (2, len(prompt) - first, 64)
+        assert np.abs(got - wanted).mean() < 0.1 * wanted.std()
 
 
 def test_a_file_that_was_cut_short_is_named(tiny):

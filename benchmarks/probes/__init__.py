@@ -1,0 +1,1 @@
+"""The examples that the embedded model's probes are fitted to."""
