@@ -28,6 +28,8 @@ MANNER_FROM, MANNER_TO = 0.15, 0.3
 SPECIFIC = "This is about a specific fact or topic."
 UNSHOWN = -0.3
 """What the lack of entailment counts for, for a manner of writing."""
+BREACH = 0.7
+"""A passage that merely does not show a manner has not broken it."""
 STANDARDS = ("reference", "sources")
 """Beside a field of such a name, a statement is taken to compare the named fields with it."""
 ONE_SENTENCE = 0.6
@@ -78,7 +80,7 @@ class Verifier:
         # What contradicts a statement is on its subject, so the best matches will do.
         nearest = await self.grader.excerpt(asked.paragraphs, asked.text)
         if self.instructed and await self._manner(asked.text):
-            return -await _opinion(state, asked, nearest, asked.text)
+            return -await _opinion(state, asked, nearest, asked.text) - BREACH
         denied = await self.grader.finding(state, nearest, f"It is not true that {statement(asked.text)}")
         return ENTAILMENT_WEIGHT * denied.odds
 
