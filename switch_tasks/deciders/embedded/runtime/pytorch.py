@@ -69,9 +69,8 @@ def _first_layers(weights: Weights, count: int) -> Any:
     config = transformers.AutoConfig.from_pretrained(weights.folder())
     config.num_hidden_layers = count
     tensors = {name: each for path in weights.folder().glob(weights.tensors) for name, each in load_file(path).items()}
-    model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
-        None, config=config, state_dict=tensors, dtype=dtype
-    )
+    kind: Any = transformers.MODEL_MAPPING[type(config)]
+    model = kind.from_pretrained(None, config=config, state_dict=tensors, dtype=dtype)
     model.norm = torch.nn.Identity()
     return model.to(device).eval()
 
