@@ -1,6 +1,6 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # Many tests wait for servers, so three at once fit two cores.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile
 

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from .measuring import ROOT, Row, fresh, timed, times
 
@@ -23,7 +24,8 @@ def rows() -> Iterator[Row]:
     contenders = {model: (sys.executable, model, {}) for model in ("local/fast", "local")}
     if python := os.environ.get("BASELINE_PYTHON"):
         without = {"the baseline, without bfloat16": (python, "local", {"SWITCH_TASKS_FLOAT32": "1"})}
-        contenders = without | {"the baseline": (python, "local", {})} | contenders
+        has_bfloat16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+        contenders = without | ({"the baseline": (python, "local", {})} if has_bfloat16 else {}) | contenders
     first = None
     for name, (python, model, env) in contenders.items():
         command = [python, "-c", SCRIPT, ROOT / "cases" / "judge", fresh(), model]
