@@ -65,7 +65,9 @@ def test_the_table_sorts_filters_and_keeps_its_settings(page, serve, run):
 def test_a_long_table_grows_as_it_is_scrolled(page, serve, tmp_path):
     page.goto(serve(scripted_run(make_walks(tmp_path / "cases", 130, steps=0), tmp_path / "run", domain=Walk)))
     expect(page.locator(NAMES)).to_have_count(100)
-    page.locator(NAMES).last.scroll_into_view_if_needed()
+    # The rows may be drawn again meanwhile, so each try finds the last one anew.
+    scroll = "names => { const all = [...document.querySelectorAll(names)]; all.at(-1)?.scrollIntoView(); "
+    page.wait_for_function(scroll + "return all.length > 100; }", arg=NAMES)
     expect(page.locator(NAMES)).to_have_count(130)
 
 
