@@ -18,7 +18,8 @@ import httpx
 import switch_tasks
 from switch_domains.judge.results.agreement.reporting import Scorecard
 
-from .judging import SETS, answer_text, percent
+from .agreement import half
+from .judging import answer_text, percent
 from .measuring import PEERS, PEERS_PYTHON, Row, fresh, timed
 
 SAMPLE = 6
@@ -26,8 +27,8 @@ SAMPLE = 6
 
 
 def held_out(name: str) -> list[Path]:
-    digests = {hashlib.sha256(case.name.encode()).digest(): case for case in (SETS / name).iterdir()}
-    return [digests[digest] for digest in sorted(digests) if digest[0] % 2]
+    """In the order of their hashes, so that the first few are a fair sample."""
+    return sorted(half(name, tuning=False), key=lambda case: hashlib.sha256(case.name.encode()).digest())
 
 
 def physics(url: str) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """The default model's second opinion: a linear probe on the hidden states of an instruction model.
 
 A small model knows more than it says. Its own Yes and No favour fluent text, and it takes a criterion that describes
-a fault for a good thing. The probe, which benchmarks/probes fits, does neither, and needs only the first layers.
+a fault for a good thing. The probe, which benchmarks/probes fits, errs less so, and needs only the first layers.
 """
 
 from collections.abc import Callable, Sequence
